@@ -1,0 +1,1 @@
+"""fabula finds the story structure in a collection of English texts."""

@@ -1,0 +1,67 @@
+"""A text with its metadata and layers."""
+
+from typing import Literal
+
+from msgspec import Struct, field
+
+from fabula.document.entities import Entity, Name, Quote
+from fabula.document.events import Event, PlotLink, Time, TimeLink
+from fabula.document.tales import Function, Persona
+from fabula.document.tokens import Span, Tokens
+
+Layer = Literal[
+    "tokens",  # tokens.start and tokens.end
+    "sentences",
+    "tags",  # tokens.tag
+    "lemmas",  # tokens.lemma
+    "dependencies",  # tokens.head and tokens.dep
+    "names",
+    "quotes",
+    "entities",
+    "types",  # the type of each entity
+    "events",
+    "participants",  # the participants of each event
+    "times",
+    "time_links",
+    "plot_links",
+    "personae",
+    "functions",
+]
+
+GOLD = "gold"
+"""The origin of a layer that came with the input. Annotators never overwrite one."""
+
+
+class Document(Struct, kw_only=True):
+    """One text and all that is known about it.
+
+    A layer is present when `layers` names it, which tells "no events" from "events not looked
+    for". The value there is the layer's origin: `GOLD`, or the annotator and model that made it.
+    """
+
+    id: str
+    text: str
+    title: str | None = None
+    categories: list[str] = []
+    date: str | None = None  # ISO 8601
+    source: str | None = None  # the file that it came from, and where in that file
+    meta: dict[str, str] = {}  # whatever else the source says, such as a table's other columns
+    salient: list[str] | None = None  # gold names of the entities that the text is about
+
+    layers: dict[Layer, str] = {}
+    tokens: Tokens = field(default_factory=Tokens)
+    sentences: list[Span] = []
+    names: list[Name] = []
+    quotes: list[Quote] = []
+    entities: list[Entity] = []
+    events: list[Event] = []
+    times: list[Time] = []
+    time_links: list[TimeLink] = []
+    plot_links: list[PlotLink] = []
+    personae: list[Persona] = []
+    functions: list[Function] = []
+
+    def words(self) -> list[str]:
+        """The text of each token."""
+        text = self.text
+        return [text[a:b] for a, b in zip(self.tokens.start, self.tokens.end, strict=True)]

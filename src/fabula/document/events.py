@@ -1,0 +1,66 @@
+"""What happens in a text, when, and what leads to what."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from fabula.document.tokens import Span
+
+Slot = Literal["SUBJ", "OBJ", "PREP"]
+
+
+class Participant(Struct, gc=False):
+    """An entity in a slot of an event."""
+
+    slot: Slot
+    entity: int  # index into the document's entities
+    head: int | None = None  # offset of the head word of the mention that fills the slot
+    preposition: str | None = None
+
+
+class Event(Span):
+    """A mention of something that happens or holds. The span is its trigger word or words."""
+
+    lemma: str = ""  # with its particle: "take over"
+    participants: list[Participant] = []
+    spoken: bool = False  # inside a quote, as opposed to narrated
+    parts: list[Span] = []  # the pieces, only where the trigger is discontinuous
+    label: str | None = None  # the source's own class, such as OCCURRENCE
+    negated: bool = False
+    instance: str | None = None  # shared by the mentions of one event, across documents too
+    climax: bool = False
+
+
+class Time(Struct, gc=False):
+    """A time expression. An implicit one, such as most creation times, has no offsets."""
+
+    start: int | None = None
+    end: int | None = None
+    value: str | None = None  # TIMEX3
+    label: str | None = None  # DATE, TIME, DURATION or SET
+    creation: bool = False  # the time at which the document was written
+
+
+class Node(Struct, gc=False):
+    """One end of a time link: an index into the document's events or times."""
+
+    layer: Literal["events", "times"]
+    index: int
+
+
+class TimeLink(Struct, gc=False):
+    """Reads "source RELATION target"."""
+
+    source: Node
+    target: Node
+    relation: str
+    kind: Literal["TEMPORAL", "ASPECTUAL", "SUBORDINATING"] = "TEMPORAL"
+    modality: Literal["ACTUAL", "UNCERTAIN", "HYPOTHETICAL", "GENERIC"] | None = None
+
+
+class PlotLink(Struct, gc=False):
+    """One event leads to another, whichever way round the source file writes it."""
+
+    cause: int  # indexes into the document's events
+    effect: int
+    label: Literal["PRECONDITION", "FALLING_ACTION"]

@@ -1,0 +1,56 @@
+"""What every reader is given: a file, the user's options, and a place to note what went wrong."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from fabula.document import Document
+
+
+@dataclass(frozen=True)
+class File:
+    """The content of one file, on disk or inside an archive."""
+
+    name: str  # as messages show it
+    id: str  # its path below the input, without the extension
+    data: bytes
+    categories: tuple[str, ...] = ()  # from the subfolder that holds it
+
+    def document(self, text: str, id: str | None = None) -> Document:
+        """A document of this file, with no layers yet."""
+        return Document(
+            id=id or self.id, text=text, categories=list(self.categories), source=self.name
+        )
+
+    def text(self) -> str:
+        """The content as text, with its line ends as they are."""
+        from charset_normalizer import from_bytes
+
+        from fabula.errors import InputError
+
+        match = from_bytes(self.data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+        if match is None:
+            raise InputError("it is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
+        return str(match)
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """How to read the input. None means "work it out from the file"."""
+
+    format: str | None = None
+    text_column: str | None = None
+    id_column: str | None = None
+    title_column: str | None = None
+    category_column: str | None = None
+    date_column: str | None = None
+    entities_column: str | None = None  # gold salient entities, for NASTEA
+    date_order: str | None = None  # "day-first" or "month-first"
+    split: str | None = None  # "headings", or a regular expression that matches a heading
+
+
+@dataclass
+class Notes:
+    """What reading left out or tolerated."""
+
+    left_out: list[tuple[str, str]] = field(default_factory=list)  # (file or row, cause)
+    flaws: Counter[str] = field(default_factory=Counter)  # kind of flaw -> how often
