@@ -1,4 +1,4 @@
-"""The errors that fabula raises on purpose. Each message is one line with the cause and the cure."""
+"""The errors that fabula raises on purpose. Each message is one line with cause and cure."""
 
 
 class FabulaError(Exception):
