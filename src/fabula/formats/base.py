@@ -2,8 +2,10 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from fabula.document import Document
+from fabula.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -23,14 +25,24 @@ class File:
 
     def text(self) -> str:
         """The content as text, with its line ends as they are."""
-        from charset_normalizer import from_bytes
+        return self._decoded
 
-        from fabula.errors import InputError
+    @cached_property
+    def _decoded(self) -> str:
+        from charset_normalizer import from_bytes
 
         match = from_bytes(self.data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
         if match is None:
             raise InputError("it is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
         return str(match)
+
+
+class NoTextError(InputError):
+    """A table with no text: an error if the user named it, a side file if a folder holds it."""
+
+
+class OptionError(InputError):
+    """An option is wrong or needed. It stops the run, since going on would give a wrong result."""
 
 
 @dataclass(frozen=True)
