@@ -1,0 +1,83 @@
+"""Schemas as they are saved and shown."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from fabula.document import Slot
+from fabula.results import Header
+from fabula.schemas.settings import MAX_EVENTS, Settings
+
+ALL = "all"  # the category of uncategorised texts, and of all texts in a flat run
+
+
+class Role(Struct):
+    """A chain: slots of two or more events that one participant tends to fill."""
+
+    slots: list[tuple[str, Slot]]
+    types: list[str]  # best first: nouns in lower case, classes such as PERSON in capitals
+
+
+class Order(Struct):
+    """One event of a schema usually happens before another."""
+
+    before: str
+    after: str
+
+
+class Mark(Struct):
+    """An event or a participant in a passage. Its offsets too point into the document."""
+
+    start: int
+    end: int
+    verb: str  # the event itself, or the one whose slot the participant fills
+    role: int | None = None  # index into the schema's roles; None marks the event
+
+
+class Passage(Struct):
+    """A span of whole sentences that shows a schema. Its marks are sorted and do not overlap."""
+
+    document: str
+    start: int
+    end: int
+    text: str
+    title: str | None = None
+    marks: list[Mark] = []
+
+
+class Presence(Struct):
+    """How present a schema is in one document (equation 1.5)."""
+
+    document: str
+    presence: float
+    title: str | None = None
+
+
+class Schema(Struct):
+    """Events that tend to share participants."""
+
+    events: Annotated[list[str], Meta(max_length=MAX_EVENTS)]
+    roles: list[Role]  # the longest chain first
+    lone_slots: list[tuple[str, Slot]] = []  # attested, but in no chain: dashed in figure 1.1
+    support: int = 0  # documents in which one entity fills two or more slots of a role
+    order: list[Order] = []
+    examples: list[Passage] = []
+    most_present: list[Presence] = []
+
+
+class Category(Struct):
+    """The schemas of one category, best first."""
+
+    documents: int
+    schemas: list[Schema]
+    note: str | None = None  # why there are none
+
+
+class SchemaSet(Header, kw_only=True):
+    """The content of the result.json of `fabula schemas`."""
+
+    analysis: str = "schemas"
+    settings: Settings
+    flat: bool = False  # categories were ignored
+    applied: bool = False  # the schemas were induced elsewhere and looked for in these documents
+    categories: dict[str, Category]

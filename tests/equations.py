@@ -1,0 +1,91 @@
+"""The equations of the papers, written out with no thought for speed."""
+
+from collections import Counter, defaultdict
+from itertools import combinations
+from math import log2
+
+
+class Plain:
+    """A slot is (verb, "SUBJ"), a chain a list of slots, and a schema a list of chains."""
+
+    def __init__(self, documents, settings):
+        self.settings = settings
+        self.slots, self.pairs, self.typed = Counter(), Counter(), Counter()
+        self.types = set()
+        attesting = defaultdict(set)
+        frequency = Counter(e.lemma for d in documents for e in d.events for _ in e.participants)
+        for document in documents:
+            for number, entity in enumerate(document.entities):
+                self.types.add(entity.type)
+                filled = [
+                    (event.lemma, participant.slot)
+                    for event in document.events
+                    for participant in event.participants
+                    if participant.entity == number
+                    and event.lemma not in settings.stop_verbs
+                    and frequency[event.lemma] >= settings.min_count
+                ]
+                self.slots.update(set(filled))
+                for pair in {
+                    frozenset((x, y))
+                    for (i, x), (j, y) in combinations(enumerate(filled), 2)
+                    if x != y and j - i <= (settings.window or len(filled))
+                }:
+                    self.pairs[pair] += 1
+                    self.typed[pair, entity.type] += 1
+                    attesting[pair].add(document.id)
+        self.seen = {pair for pair in self.pairs if len(attesting[pair]) >= settings.min_count}
+        self.margins = Counter()
+        for pair, n in self.pairs.items():
+            self.margins.update(dict.fromkeys(pair, n))
+        self.total = self.margins.total()
+
+    def pmi(self, x, y):
+        n = self.pairs[frozenset((x, y))]
+        value = log2(n / self.total / (self.margins[x] / self.total * self.margins[y] / self.total))
+        if self.settings.discount:
+            m = min(self.slots[x], self.slots[y])
+            value *= n / (n + 1) * m / (m + 1)
+        return value
+
+    def type_term(self, x, y, a):
+        if frozenset((x, y)) not in self.seen:
+            return 0
+        freq = self.typed[frozenset((x, y)), a]
+        return self.settings.type_weight * (log2(freq) if freq else -1)
+
+    def sim(self, x, y, a):
+        return self.pmi(x, y) + self.type_term(x, y, a) if frozenset((x, y)) in self.seen else 0
+
+    def score(self, chain, a):
+        return sum(self.type_term(x, y, a) for x, y in combinations(chain, 2))
+
+    def chainsim(self, chain, x):
+        best = max(self.score(chain, a) + sum(self.sim(c, x, a) for c in chain) for a in self.types)
+        if self.settings.chain_bonus:
+            return best
+        return best - max(self.score(chain, a) for a in self.types)
+
+    def slots_of(self, verb):
+        slots = [(verb, slot) for slot in ("SUBJ", "OBJ", "PREP")]
+        return [x for x in slots if self.slots[x] >= self.settings.min_count]
+
+    def narsim(self, schema, verb):
+        return sum(
+            max([self.settings.beta, *(self.chainsim(chain, x) for chain in schema)])
+            for x in self.slots_of(verb)
+        )
+
+
+def presence(verbs, document):
+    matches = [
+        n
+        for event in document.events
+        for n, sentence in enumerate(document.sentences)
+        if event.lemma in verbs and sentence.start <= event.start < sentence.end
+    ]
+    if not matches:
+        return 0
+    length, held = len(document.sentences), set(matches)
+    nearest = [min((abs(i - j) for j in held - {i}), default=length) for i in held]
+    return len(matches) / length / (sum(nearest) / len(nearest))
