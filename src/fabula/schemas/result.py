@@ -65,12 +65,22 @@ class Schema(Struct):
     most_present: list[Presence] = []
 
 
+class Match(Struct):
+    """One of the schemas most present in a new document."""
+
+    document: str
+    schema: int  # index into the category's schemas
+    presence: float
+    linked_events: int  # how many of its events share a participant there
+
+
 class Category(Struct):
     """The schemas of one category, best first."""
 
     documents: int
     schemas: list[Schema]
     note: str | None = None  # why there are none
+    matches: list[Match] = []  # only where saved schemas were applied
 
 
 class SchemaSet(Header, kw_only=True):

@@ -128,9 +128,9 @@ def read_events(batches: Iterable[pa.Table]) -> EventTable:
 def _read_shard(
     batch: pa.Table, verbs: dict[str, int], types: dict[str, int]
 ) -> tuple[Array, Array, Array, Array, Array, Array]:
-    sentences, sentence_starts = _flatten(batch["sentences"])
-    entities, entity_starts = _flatten(batch["entities"])
-    mentions, event_starts = _flatten(batch["events"])
+    sentences, sentence_starts = flatten(batch["sentences"])
+    entities, entity_starts = flatten(batch["entities"])
+    mentions, event_starts = flatten(batch["events"])
 
     # Offsets made unique across the shard let one sort and one search serve every document.
     row = owners(event_starts)
@@ -143,7 +143,7 @@ def _read_shard(
     events["verb"] = _encode(mentions.field("lemma"), verbs)
     events["sentence"] = np.maximum(sentence, 0)
 
-    participants, participant_starts = _flatten(mentions.field("participants"))
+    participants, participant_starts = flatten(mentions.field("participants"))
     event = owners(participant_starts)
     row = row[event]
     entity = _numbers(participants.field("entity"))
@@ -165,7 +165,8 @@ def _read_shard(
     )
 
 
-def _flatten(lists: pa.Array | pa.ChunkedArray) -> tuple[pa.StructArray, Array]:
+def flatten(lists: pa.Array | pa.ChunkedArray) -> tuple[pa.StructArray, Array]:
+    """The items of a column of lists, and where each list starts among them."""
     if isinstance(lists, pa.ChunkedArray):
         lists = lists.combine_chunks()
     return lists.flatten(), starts_of(_numbers(pc.list_value_length(lists).fill_null(0)))
