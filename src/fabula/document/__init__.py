@@ -1,27 +1,44 @@
 """The data model: a text, its metadata and its layers, anchored by character offsets."""
 
 from fabula.document.document import GOLD, Document, Layer
-from fabula.document.entities import Entity, Mention, Name, Quote
-from fabula.document.events import Event, Participant, PlotLink, Slot, Time, TimeLink
-from fabula.document.tales import Function, Persona
+from fabula.document.entities import Entity, Membership, Mention, Name, Quote
+from fabula.document.events import (
+    Argument,
+    Event,
+    Frame,
+    Node,
+    Participant,
+    PlotLink,
+    Sense,
+    Slot,
+    Time,
+    TimeLink,
+)
+from fabula.document.tales import Function, Persona, Valence
 from fabula.document.tokens import Span, Tokens
 
 __all__ = [
     "GOLD",
+    "Argument",
     "Document",
     "Entity",
     "Event",
+    "Frame",
     "Function",
     "Layer",
+    "Membership",
     "Mention",
     "Name",
+    "Node",
     "Participant",
     "Persona",
     "PlotLink",
     "Quote",
+    "Sense",
     "Slot",
     "Span",
     "Time",
     "TimeLink",
     "Tokens",
+    "Valence",
 ]

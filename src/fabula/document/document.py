@@ -4,9 +4,9 @@ from typing import Literal
 
 from msgspec import Struct, field
 
-from fabula.document.entities import Entity, Name, Quote
-from fabula.document.events import Event, PlotLink, Time, TimeLink
-from fabula.document.tales import Function, Persona
+from fabula.document.entities import Entity, Membership, Name, Quote
+from fabula.document.events import Event, Frame, PlotLink, Sense, Time, TimeLink
+from fabula.document.tales import Function, Persona, Valence
 from fabula.document.tokens import Span, Tokens
 
 Layer = Literal[
@@ -19,11 +19,16 @@ Layer = Literal[
     "quotes",
     "entities",
     "types",  # the type of each entity
+    "memberships",
     "events",
     "participants",  # the participants of each event
+    "instances",  # event coreference: the instance of each event, None for a singleton
+    "senses",
+    "frames",
     "times",
     "time_links",
     "plot_links",
+    "valences",
     "personae",
     "functions",
 ]
@@ -54,10 +59,14 @@ class Document(Struct, kw_only=True):
     names: list[Name] = []
     quotes: list[Quote] = []
     entities: list[Entity] = []
+    memberships: list[Membership] = []
     events: list[Event] = []
+    senses: list[Sense] = []
+    frames: list[Frame] = []
     times: list[Time] = []
     time_links: list[TimeLink] = []
     plot_links: list[PlotLink] = []
+    valences: list[Valence] = []
     personae: list[Persona] = []
     functions: list[Function] = []
 

@@ -29,6 +29,14 @@ class Entity(Struct, gc=False):
     name: str | None = None  # what the source calls it
     instance: str | None = None  # shared by the entities of other documents that are the same
     added: bool = False  # a participant that the source's own entities did not cover
+    animate: bool | None = None
+
+
+class Membership(Struct, gc=False):
+    """One entity belongs to another, as the eldest son does to the three brothers."""
+
+    group: int  # indexes into the document's entities
+    member: int
 
 
 class Quote(Span):

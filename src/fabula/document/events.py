@@ -31,6 +31,30 @@ class Event(Span):
     climax: bool = False
 
 
+class Sense(Span):
+    """The meaning of a word or a multiword expression."""
+
+    synset: str  # WordNet 3.0 offset and part of speech: "02078294-v"
+    lemma: str  # "bring back"
+    parts: list[Span] = []  # the pieces, only where the expression is discontinuous
+
+
+class Argument(Struct, gc=False):
+    """A semantic role and its filler. One that the sentence leaves out has no spans."""
+
+    label: str  # PropBank's: ARG0, ARGM-LOC
+    spans: list[Span] = []
+    entity: int | None = None  # index into the document's entities
+
+
+class Frame(Span):
+    """A predicate with its semantic roles. The span is the predicate's word."""
+
+    name: str  # PropBank's: "go.02"
+    arguments: list[Argument] = []
+    events: list[int] = []  # indexes of the events that it describes
+
+
 class Time(Struct, gc=False):
     """A time expression. An implicit one, such as most creation times, has no offsets."""
 

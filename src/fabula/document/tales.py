@@ -1,8 +1,12 @@
 """Propp's reading of a tale: who plays which part, and the functions of the plot."""
 
+from typing import Literal
+
 from msgspec import Struct
 
 from fabula.document.tokens import Span
+
+Marking = Literal["ACTUAL", "ANTECEDENT", "SUBSEQUENT"]
 
 
 class Persona(Struct, gc=False):
@@ -12,8 +16,19 @@ class Persona(Struct, gc=False):
     entity: int
 
 
+class Valence(Struct, gc=False):
+    """What an event means for the hero. Having no valence differs from being neutral."""
+
+    event: int
+    value: int  # from -3 (harm) through 0 (neutral) to 3 (reward)
+
+
 class Function(Span):
     """One occurrence of a plot function."""
 
     symbol: str  # without its subtype: A, Pr
     subtype: str = ""
+    # Where the tale leaves the function unsaid, the span is what comes before or after it.
+    marking: Marking = "ACTUAL"
+    events: list[int] = []  # indexes of the events that it labels
+    parts: list[Span] = []  # the pieces, only where the span is discontinuous

@@ -7,7 +7,14 @@ from collections.abc import Iterator
 from fabula.document import GOLD, Document, Entity, Mention, Name
 from fabula.errors import InputError
 from fabula.formats.base import File, Notes, ReadOptions
-from fabula.formats.tokenized import PENN_ESCAPES, detokenize, in_text_order, lay_out, name_class
+from fabula.formats.tokenized import (
+    PENN_ESCAPES,
+    detokenize,
+    in_text_order,
+    lay_out,
+    name_class,
+    split_lines,
+)
 
 WORD, TAG, NAME = 3, 4, 10  # columns; coreference is the last
 _BEGIN = re.compile(r"#\s*begin document\s*\(?(.*?)\)?(?:;\s*part\s+(\d{1,9}))?\s*$")
@@ -45,7 +52,7 @@ def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
 def _parts(text: str, notes: Notes) -> Iterator[tuple[str, int, Sentences]]:
     name, part = None, 0
     sentences: Sentences = [[]]
-    for number, line in enumerate([*re.split(r"\r\n?|\n", text), "#begin document"], 1):
+    for number, line in enumerate([*split_lines(text), "#begin document"], 1):
         begin = _BEGIN.match(line) if line.startswith("#") else None
         if begin or re.match(r"#\s*end document", line):
             if name is not None and sentences[0]:

@@ -1,27 +1,32 @@
 """CoNLL-U, with CorefUD entities and the metadata of the GUM corpus."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import count
+from pathlib import Path
 
 from fabula.document import GOLD, Document, Entity, Mention
-from fabula.document.validation import is_forest
+from fabula.document.validation import is_date, is_forest
 from fabula.errors import InputError
 from fabula.formats import corefud
 from fabula.formats.base import File, Notes, ReadOptions
-from fabula.formats.tokenized import in_text_order, lay_out
+from fabula.formats.conllu_writer import lines, unescape
+from fabula.formats.tokenized import in_text_order, lay_out, split_lines
 
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
 SALIENT_IN = 3  # GUM counts how many of five summaries mention an entity; this is a majority
 _ROW = re.compile(r"^1(?:-\d+)?(?:\t[^\t\n]+){9}$", re.MULTILINE)
-_ESCAPES = {"s": " ", "t": "\t", "r": "\r", "n": "\n", "p": "|", "\\": "\\"}
+_RARE_KEYS = re.compile("NewPar=|Verbatim=")
 
 
 @dataclass
 class _Sentence:
     line: int
-    comments: list[tuple[str, str]] = field(default_factory=list)
+    comments: dict[str, str] = field(default_factory=dict)  # a repeated key has a line for each
     rows: list[list[str]] = field(default_factory=list)
+    words: list[list[str]] = field(default_factory=list)  # rows less ranges and empty nodes
 
 
 def recognises(file: File) -> bool:
@@ -35,21 +40,23 @@ def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
     """One document for each `# newdoc`, or one for the whole file if it has none."""
     groups: list[list[_Sentence]] = []
     for sentence in _sentences(file.text()):
-        if not groups or any(key in ("newdoc", "newdoc id") for key, _ in sentence.comments):
+        if not groups or "newdoc" in sentence.comments or "newdoc id" in sentence.comments:
             groups.append([])
         groups[-1].append(sentence)
     if not groups:
         raise InputError("it has no sentences, so it is not CoNLL-U")
     fields = None  # declared once, for the rest of the file
     for number, sentences in enumerate(groups, 1):
-        comments = dict(sentences[0].comments)
+        comments = sentences[0].comments
         fields = comments.get("global.Entity", fields)
         id = comments.get("newdoc id") or (f"{file.id}-{number}" if len(groups) > 1 else None)
         document = file.document("", id)
-        nodes = _add_tokens(document, sentences, notes)
+        _add_tokens(document, sentences, notes)
         _add_syntax(document, sentences, notes)
-        _add_metadata(document, sentences[0].comments, notes)
-        entities = corefud.read_entities(document.tokens, nodes, fields or "eid", notes)
+        _add_metadata(document, comments, notes)
+        entities = corefud.read_entities(
+            document.tokens, *_nodes(sentences), fields or "eid", notes
+        )
         if entities or "global.Entity" in comments:
             document.entities = in_text_order(entities.values())
             document.layers["entities"] = GOLD
@@ -62,116 +69,146 @@ def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
         yield document
 
 
+def write(documents: Iterable[Document], path: Path) -> None:
+    """Write one file, which reads back with the same text and offsets."""
+    with path.open("w", encoding="utf-8", newline="\n") as out:
+        numbers = count(1)  # to CorefUD, an entity's id holds for the whole file
+        for document in documents:
+            out.writelines(f"{line}\n" for line in lines(document, numbers))
+
+
 def _sentences(text: str) -> Iterator[_Sentence]:
     sentence = _Sentence(1)
-    for number, line in enumerate([*re.split(r"\r\n?|\n", text), ""], 1):
-        if line.startswith("#"):
+    comments, rows = sentence.comments, sentence.rows
+    for number, line in enumerate([*map(str.rstrip, split_lines(text)), ""], 1):
+        if not line:
+            if rows:
+                _find_words(sentence)
+                yield sentence
+                sentence = _Sentence(number + 1)
+                comments, rows = sentence.comments, sentence.rows
+        elif line[0] == "#":
             key, _, value = line[1:].partition("=")
-            sentence.comments.append((key.strip(), value.strip()))
-        elif line.strip():
-            row = line.rstrip().split("\t")
-            if len(row) != 10 or "" in row:
+            key, value = key.strip(), value.lstrip()
+            comments[key] = (
+                f"{comments[key]}\n{value}" if key in comments and "::" in key else value
+            )
+        else:
+            row = line.split("\t")
+            if len(row) != 10 or not all(row):
                 raise InputError(
                     f"line {number} is not a CoNLL-U row; give it 10 columns with a tab between "
                     'them and "_" in each empty one'
                 )
-            sentence.rows.append(row)
-        elif sentence.rows:
-            numbers = [row[ID] for row in _words(sentence)]
-            if not numbers or numbers != [str(n + 1) for n in range(len(numbers))]:
-                raise InputError(
-                    f"the words of the sentence at line {sentence.line} are not numbered 1, 2, 3 "
-                    "and so on; number them, with a blank line after each sentence"
-                )
-            yield sentence
-            sentence = _Sentence(number + 1)
+            rows.append(row)
 
 
-def _words(sentence: _Sentence) -> list[list[str]]:
-    return [row for row in sentence.rows if "-" not in row[ID] and "." not in row[ID]]
+def _find_words(sentence: _Sentence) -> None:
+    sentence.words = [row for row in sentence.rows if "-" not in row[ID] and "." not in row[ID]]
+    ids = [row[ID] for row in sentence.words]
+    if not ids or ids != list(_places(len(ids))):
+        raise InputError(
+            f"the words of the sentence at line {sentence.line} are not numbered 1, 2, 3 and so "
+            "on; number them, with a blank line after each sentence"
+        )
 
 
-def _add_tokens(document: Document, sentences: list[_Sentence], notes: Notes) -> list[corefud.Node]:
-    words: list[list[str]] = []
+@lru_cache(maxsize=256)
+def _places(count: int) -> dict[str, int]:
+    """The place in its sentence, from 0, for the id of each word."""
+    return {str(place + 1): place for place in range(count)}
+
+
+def _add_tokens(document: Document, sentences: list[_Sentence], notes: Notes) -> None:
+    words = []
     gaps: list[str] = []
-    nodes: list[corefud.Node] = []
     after: str | None = ""  # what follows the last word; None is the usual space
     for sentence in sentences:
-        words.append([])
-        paragraph = any(key in ("newpar", "newpar id") for key, _ in sentence.comments)
-        last, surface, outer = None, "", {}  # of the multiword token that is open
+        if gaps and ("newpar" in sentence.comments or "newpar id" in sentence.comments):
+            after = after or "\n\n"
+        forms = [row[FORM] for row in sentence.words]
+        around = [after] + [None] * len(forms)  # the gap before each word, and after the last
         for row in sentence.rows:
-            misc = dict(item.partition("=")[::2] for item in row[MISC].split("|"))
-            if "-" in row[ID]:
-                last, surface, outer = row[ID].partition("-")[2], row[FORM], misc
-                continue
-            nodes.append((None if "." in row[ID] else len(gaps), misc.get("Entity", "")))
-            if "." in row[ID]:
-                continue
-            if paragraph or "NewPar" in misc:
-                after = after or ("\n\n" if gaps else "")
-            gaps.append((" " if after is None else after) + _unescape(misc.get("SpacesBefore", "")))
-            words[-1].append(_unescape(misc["Verbatim"]) if misc.get("Verbatim") else row[FORM])
-            paragraph = False
-            if row[ID] == last:
-                last, misc = None, outer
-            if last is None and "SpacesAfter" in misc:
-                after = _unescape(misc["SpacesAfter"])
-            elif last is None:
-                after = "" if misc.get("SpaceAfter") == "No" else None
-            elif surface.startswith(row[FORM]):
-                surface, after = surface.removeprefix(row[FORM]), ""
-            else:
-                notes.flaws["multiword token that its words do not spell"] += 1
-                after = None
+            if "-" in row[ID] or "Space" in row[MISC] or _RARE_KEYS.search(row[MISC]):
+                _respace(row, forms, around, notes)
+        after = around.pop()
+        gaps += [" " if gap is None else gap for gap in around]
+        words.append(forms)
     lay_out(document, words, gaps)
     document.text += after or ""
-    return nodes
 
 
-def _unescape(spaces: str) -> str:
-    """Undo UDPipe's escapes, and `\\xNN` for control characters."""
-    if not spaces:
-        return ""
-    return re.sub(
-        r"\\(?:([strnp\\])|x([0-9a-f]{2}))",
-        lambda match: _ESCAPES[match[1]] if match[1] else chr(int(match[2], 16)),
-        spaces,
-    )
+def _respace(row: list[str], forms: list[str], around: list[str | None], notes: Notes) -> None:
+    """Apply what a word or a multiword token says about the white space in and around it."""
+    places = _places(len(forms))
+    first_id, _, last_id = row[ID].partition("-")
+    first, last = places.get(first_id), places.get(last_id or first_id)
+    if first is None or last is None:  # an empty node
+        return
+    if last_id and "".join(forms[first : last + 1]) == row[FORM]:
+        around[first + 1 : last + 1] = [""] * (last - first)
+    elif last_id:
+        notes.flaws["multiword token that its words do not spell"] += 1
+    for item in row[MISC].split("|"):
+        key, _, value = item.partition("=")
+        if item == "SpaceAfter=No":
+            around[last + 1] = ""
+        elif key == "SpacesAfter":
+            around[last + 1] = unescape(value)
+        elif key == "SpacesBefore":
+            around[first] = (around[first] or "") + unescape(value)
+        elif item == "NewPar=Yes" and first:
+            around[first] = "\n\n"
+        elif key == "Verbatim" and value:
+            forms[first] = unescape(value)
+
+
+def _nodes(sentences: list[_Sentence]) -> tuple[list[int | None], list[str]]:
+    """The token (None for an empty node) and the last column of each row that can be mentioned."""
+    rows = [row for sentence in sentences for row in sentence.rows if "-" not in row[ID]]
+    indexes = count()
+    return [None if "." in row[ID] else next(indexes) for row in rows], [row[MISC] for row in rows]
 
 
 def _add_syntax(document: Document, sentences: list[_Sentence], notes: Notes) -> None:
     tokens = document.tokens
     rows: list[list[str]] = []
     heads: list[int] = []
-    for words in map(_words, sentences):
-        indexes = {row[ID]: index for index, row in enumerate(words, len(rows))}
-        heads += [indexes.get(row[ID] if row[HEAD] == "0" else row[HEAD], -1) for row in words]
+    for words in (sentence.words for sentence in sentences):
+        places, first = _places(len(words)), len(rows)
+        ids = [row[ID] if row[HEAD] == "0" else row[HEAD] for row in words]
+        heads += [first + places[id] if id in places else -1 for id in ids]
         rows += words
     if any(row[LEMMA] != "_" for row in rows):
         # The later pieces of a word that a typo split have no lemma.
         tokens.lemma = [row[FORM] if row[LEMMA] == "_" else row[LEMMA] for row in rows]
         document.layers["lemmas"] = GOLD
-    if all(row[XPOS] != "_" for row in rows):
-        tokens.tag = [row[XPOS] for row in rows]
+    tags, labels = [row[XPOS] for row in rows], [row[DEPREL] for row in rows]
+    if "_" not in tags:
+        tokens.tag = tags
         document.layers["tags"] = GOLD
-    elif any(row[XPOS] != "_" for row in rows):
+    elif set(tags) != {"_"}:
         notes.flaws["document with tags on only some words"] += 1
-    if is_forest(heads) and all(row[DEPREL] != "_" for row in rows):
-        tokens.head, tokens.dep = heads, [row[DEPREL] for row in rows]
+    if "_" not in labels and is_forest(heads):
+        tokens.head, tokens.dep = heads, labels
         document.layers["dependencies"] = GOLD
     elif any(row[HEAD] != "_" for row in rows):
         notes.flaws["document whose dependencies are not trees"] += 1
 
 
-def _add_metadata(document: Document, comments: list[tuple[str, str]], notes: Notes) -> None:
-    pairs = [(key[6:], value) for key, value in comments if key.startswith("meta::")]
-    document.categories = [v for key, v in pairs if key == "genre" and v] or document.categories
-    document.salient = [v for key, v in pairs if key == "salientName"] or None
-    known = ("genre", "salientName", "salientEntities")
-    document.meta = {key: value for key, value in pairs if key not in known}
-    document.title = document.meta.pop("title", None)
-    document.date = document.meta.pop("dateCreated", None)
+def _add_metadata(document: Document, comments: dict[str, str], notes: Notes) -> None:
+    meta = {key[6:]: value for key, value in comments.items() if key.startswith("meta::")}
+    meta.pop("salientEntities", None)
+    if genres := meta.pop("genre", "").strip():
+        document.categories = genres.split("\n")
+    if "salientName" in meta:
+        document.salient = [name for name in meta.pop("salientName").split("\n") if name]
+    if is_date(meta.get("dateCreated", "")):
+        document.date = meta.pop("dateCreated")
+    elif "dateCreated" in meta:
+        notes.flaws["date that cannot be made out"] += 1
+    document.title = meta.pop("title", None)
+    document.meta = meta
 
 
 def _salient_names(

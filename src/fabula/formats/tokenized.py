@@ -2,52 +2,72 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import accumulate, chain, pairwise
 
-from fabula.document import GOLD, Document, Entity, Span, Tokens
+from fabula.document import GOLD, Document, Entity, Event, Mention, Span, Tokens
+from fabula.errors import InputError
 
-PENN_ESCAPES = {
-    **{"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"},
-    **{"``": "“", "''": "”", "/.": ".", "/?": "?", "/-": "-"},
-}
-_CLOSING = {*".,;:!?%)]}”’", "...", "''", "n't", "n’t"} | {
-    mark + clitic for mark in "'’" for clitic in ("s", "d", "m", "re", "ve", "ll")
-}
-_OPENING = {*"([{“‘$£", "``"}
+PENN_ESCAPES = {"``": "“", "''": "”", "/.": ".", "/?": "?", "/-": "-"} | dict(
+    zip(("-LRB-", "-RRB-", "-LSB-", "-RSB-", "-LCB-", "-RCB-"), "()[]{}", strict=True)
+)
+_NAME_CLASSES = {"PER": "PERSON", "ORG": "ORGANIZATION"} | dict.fromkeys(
+    ("LOC", "GPE", "CITY", "STATE_OR_PROVINCE", "COUNTRY"), "LOCATION"
+)
+_CLITICS = ("s", "t", "d", "m", "re", "ve", "ll")
+_CLOSING = {*".,;:!?%)]}”’'", "...", "''", "n't", "n’t"}
+_CLOSING |= {mark + clitic for mark in "'’" for clitic in _CLITICS}
+_OPENING = {*"([{“‘`$£", "``"}
+_INSIDE_NUMBER = re.compile(r"\d+ (?:[.:] \d+|, \d{3})")
 _FULL_STOP = re.compile(r"[.!?…][\"'”’)\]]*$")
 
 
-def detokenize(sentences: Iterable[Sequence[str]]) -> list[str]:
+def detokenize(sentences: Sequence[Sequence[str]]) -> list[str]:
     """The white space that English would put before each word of the sentences.
 
     A sentence with no full stop, such as a headline, gets a paragraph to itself.
     """
-    gaps = []
-    gap = ""
+    # Where no token holds a hyphen, words were split at theirs; elsewhere a lone one is a dash.
+    hyphens_join = not any(re.search(r"\w-\w", " ".join(words)) for words in sentences)
+    gaps: list[str] = []
+    between = ""
     for words in sentences:
-        quoting = False
-        for place, word in enumerate(words):
-            closes = word.lower() in _CLOSING
-            opens = word in _OPENING
-            if word == '"':
-                closes = quoting or place == len(words) - 1
-                opens = quoting = not closes
-            gaps.append("" if closes and place else gap)
-            gap = "" if opens else " "
-        gap = " " if _FULL_STOP.search("".join(words[-4:])) else "\n\n"
+        is_address = words[0] in ("http", "https", "www")
+        inner = [""] * (len(words) - 1) if is_address else _gaps_within(words, hyphens_join)
+        gaps += [between, *inner]
+        between = " " if _FULL_STOP.search("".join(words[-4:])) else "\n\n"
     return gaps
+
+
+def _gaps_within(words: Sequence[str], hyphens_join: bool) -> list[str]:
+    gaps = [" "] * (len(words) + 1)
+    quoting = False
+    for place, word in enumerate(words):
+        if word.isalnum():
+            continue
+        around = words[max(place - 1, 0) : place + 2]
+        if word == '"':
+            quoting = not quoting and place < len(words) - 1
+            gaps[place + quoting] = ""
+        elif (
+            (word == "-" and hyphens_join)
+            or (word in ("'", "’") and around[-1].lower() in _CLITICS)
+            or (around[0].isdigit() and _INSIDE_NUMBER.fullmatch(" ".join(around)))
+        ):
+            gaps[place] = gaps[place + 1] = ""
+        elif word in _OPENING:
+            gaps[place + 1] = ""
+        elif word.lower() in _CLOSING:
+            gaps[place] = ""
+    return gaps[1:-1]
 
 
 def lay_out(document: Document, sentences: Sequence[Sequence[str]], gaps: Iterable[str]) -> None:
     """Give the document its text, tokens and sentences: each word follows its gap."""
-    pieces = []
-    tokens = document.tokens
-    offset = 0
-    for word, gap in zip((word for words in sentences for word in words), gaps, strict=True):
-        pieces.append(gap + word)
-        tokens.start.append(offset + len(gap))
-        offset += len(gap) + len(word)
-        tokens.end.append(offset)
+    pieces = list(chain.from_iterable(zip(gaps, chain.from_iterable(sentences), strict=True)))
+    offsets = list(accumulate(map(len, pieces)))
     document.text = "".join(pieces)
+    document.tokens = tokens = Tokens(offsets[::2], offsets[1::2])
+    document.sentences = []
     first = 0
     for words in sentences:
         document.sentences.append(Span(tokens.start[first], tokens.end[first + len(words) - 1]))
@@ -57,15 +77,18 @@ def lay_out(document: Document, sentences: Sequence[Sequence[str]], gaps: Iterab
 
 def extent(tokens: Tokens, indexes: Iterable[int]) -> tuple[int, int, list[Span]]:
     """The start and end of some tokens, and their pieces if they are not all adjacent."""
-    parts: list[Span] = []
-    previous = None
-    for index in sorted(set(indexes)):
-        if index - 1 == previous:
-            parts[-1].end = tokens.end[index]
-        else:
-            parts.append(Span(tokens.start[index], tokens.end[index]))
-        previous = index
+    parts = [Span(tokens.start[first], tokens.end[last]) for first, last in runs(indexes)]
     return parts[0].start, parts[-1].end, parts if len(parts) > 1 else []
+
+
+def runs(indexes: Iterable[int]) -> list[tuple[int, int]]:
+    """The first and last of each unbroken run of numbers."""
+    members = set(indexes)
+    if members and (last := max(members)) - (first := min(members)) < len(members):
+        return [(first, last)]
+    firsts = sorted(index for index in members if index - 1 not in members)
+    lasts = sorted(index for index in members if index + 1 not in members)
+    return list(zip(firsts, lasts, strict=True))
 
 
 def in_text_order(entities: Iterable[Entity]) -> list[Entity]:
@@ -82,6 +105,29 @@ def text_order(span: Span) -> tuple[int, int]:
 
 
 def name_class(label: str) -> str:
-    """The class of a name in the words of the document model, from CoNLL's or OntoNotes'."""
-    classes = {"PER": "PERSON", "ORG": "ORGANIZATION", "GPE": "LOCATION", "LOC": "LOCATION"}
-    return classes.get(label.upper(), label.upper())
+    """The class of a name in the words of the document model."""
+    return _NAME_CLASSES.get(label.upper(), label.upper())
+
+
+def number(text: str | None) -> int | None:
+    """The whole number that a field holds, if it holds one of a credible size."""
+    return int(text) if text and text.isdecimal() and len(text) < 10 else None
+
+
+def split_lines(text: str) -> list[str]:
+    """Unlike `str.splitlines`, this leaves alone a form feed or the like within a word."""
+    return text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+
+
+def sentence_ranges(document: Document, format: str) -> list[range]:
+    """The indexes of the tokens of each sentence, for a writer. No token is left out."""
+    tokens = document.tokens
+    if not tokens:
+        raise InputError(f'"{document.id}" has no tokens, which {format} needs; annotate it first')
+    firsts = {tokens.within(span.start, span.end).start for span in document.sentences}
+    return [range(*bounds) for bounds in pairwise(sorted({0, *firsts, len(tokens)}))]
+
+
+def covered(tokens: Tokens, span: Event | Mention) -> list[int]:
+    """The indexes of the tokens that a span, or else its pieces, touch."""
+    return [i for part in span.parts or [span] for i in tokens.within(part.start, part.end)]

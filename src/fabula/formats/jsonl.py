@@ -1,0 +1,148 @@
+"""fabula's own JSON Lines: a document on each line, with every layer, to correct and read back."""
+
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any, get_args
+
+import msgspec
+
+from fabula.document import GOLD, Document, Layer
+from fabula.document.validation import problems
+from fabula.errors import InputError
+from fabula.formats.base import File, Notes, ReadOptions
+from fabula.formats.tokenized import text_order
+
+VERSION = 1
+"""The value of the key `fabula`. It goes up when an older release would misread a line."""
+
+# The layers that are a part of another: where they are kept, and under which key.
+_INNER: dict[Layer, tuple[str, str]] = {
+    "tokens": ("tokens", "start"),
+    "tags": ("tokens", "tag"),
+    "lemmas": ("tokens", "lemma"),
+    "dependencies": ("tokens", "head"),
+    "types": ("entities", "type"),
+    "participants": ("events", "participants"),
+    "instances": ("events", "instance"),
+}
+_OPENING = re.compile(r'\s*\{\s*"fabula"\s*:\s*\d')
+
+
+def recognises(file: File) -> bool:
+    """Whether it is an export, and not merely a table that has the columns `id` and `text`."""
+    if not file.head().lstrip().startswith("{"):
+        return False
+    try:
+        record = _OPENING.match(file.head()) or msgspec.json.decode(_records(file.text())[0][1])
+    except (InputError, msgspec.DecodeError, RecursionError):
+        return False
+    return not isinstance(record, dict) or _is_export(record)
+
+
+def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
+    """What a line holds is taken as given, and is not computed again.
+
+    A layer keeps the origin that `layers` records for it, and is gold if it has none there.
+    """
+    records = _records(file.text())
+    bad = []
+    for number, record in records:
+        try:
+            yield _document(record, file, number, notes)
+        except InputError as error:
+            bad.append((number, str(error)))
+    if not records:
+        raise InputError("it has no documents")
+    if len(bad) == len(records):
+        raise InputError(f"line {bad[0][0]}: {bad[0][1]}")
+    notes.left_out += [(f"{file.name}, line {number}", cause) for number, cause in bad]
+
+
+def write(documents: Iterable[Document], path: Path) -> None:
+    """Write one file, with a line for each document."""
+    with path.open("wb") as out:
+        for document in documents:
+            line = msgspec.json.encode({"fabula": VERSION, **msgspec.structs.asdict(document)})
+            # Some programs end a line at these, though JSON does not.
+            for character in "\x85\u2028\u2029":
+                line = line.replace(character.encode(), rb"\u%04x" % ord(character))
+            out.write(line + b"\n")
+
+
+def _records(text: str) -> list[tuple[int, str]]:
+    """The text of each document with its line number. An editor or jq may have indented them."""
+    pieces = re.split(r"\n(?=\{)", text) if re.match(r"\s*\{\s*\n", text) else text.split("\n")
+    records = []
+    number = 1
+    for piece in pieces:
+        if piece.strip():
+            records.append((number, piece))
+        number += piece.count("\n") + 1
+    return records
+
+
+def _is_export(record: dict[str, Any]) -> bool:
+    def holds(layer: str, key: str) -> bool:
+        items = record.get(layer)
+        return isinstance(items, list) and any(isinstance(i, dict) and key in i for i in items)
+
+    return {"id", "text"} <= record.keys() and (
+        isinstance(record.get("fabula"), int)
+        or all(isinstance(record.get(layer), list) for layer in ("entities", "events", "times"))
+        or holds("entities", "mentions")
+        or holds("events", "start")
+        or holds("times", "start")
+    )
+
+
+def _document(line: str, file: File, number: int, notes: Notes) -> Document:
+    try:
+        record = msgspec.json.decode(line, type=dict[str, Any])
+        if (version := record.pop("fabula", VERSION)) != VERSION:
+            raise InputError(
+                f"it is in version {version!r} of fabula's format, and this release reads version "
+                f"{VERSION}; upgrade fabula"
+            )
+        if type(record.get("id")) is int:
+            record["id"] = str(record["id"])
+        document = msgspec.convert(record, Document)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise InputError(f"it is not a document of fabula's ({error}); correct it") from error
+    for key in record:
+        if key not in Document.__struct_fields__:
+            if isinstance(record[key], list | dict):  # most likely a misspelt layer
+                raise InputError(f"it has the unknown key {key!r}; correct or remove it")
+            if record[key] is not None:
+                document.meta[key] = str(record[key])
+    if "categories" not in record:
+        document.categories = list(file.categories)
+    document.source = document.source or f"{file.name}, line {number}"
+    document.layers = {
+        layer: document.layers.get(layer, GOLD)
+        for layer in get_args(Layer)
+        if _has(layer, record, document)
+    }
+    if problem := next(problems(document), None):
+        raise InputError(" ".join(problem.split()))
+    for entity in document.entities:
+        entity.mentions.sort(key=text_order)
+    return document
+
+
+def _has(layer: Layer, record: dict[str, Any], document: Document) -> bool:
+    """Whether the line gives a layer. To have one computed again, the user removes its key."""
+    outer, key = _INNER.get(layer, (layer, ""))
+    if outer not in record:
+        return False
+    content = record[outer]
+    if outer == "tokens":
+        return bool(content.get(key))
+    # An export has the keys of absent layers too, so there an empty one counts only if named.
+    named = layer in document.layers
+    if not key:
+        return named or bool(content) or "layers" not in record
+    if named or ("layers" not in record and layer == "participants"):
+        return not content or any(key in item for item in content)
+    values = [item.get(key) for item in content]
+    return any(values) and (layer != "types" or all(values))

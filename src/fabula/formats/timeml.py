@@ -1,0 +1,213 @@
+"""TimeML, as in TimeBank and TempEval-3: events and times marked inline, and links after them."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from fabula.document import Document, Event, Layer, Node, Span, Time
+from fabula.errors import InputError
+from fabula.formats import links, safexml
+from fabula.formats.base import File, Notes, ReadOptions
+from fabula.formats.safexml import Element
+from fabula.formats.xmlexport import Header, add, legal, write_folder
+
+HELD: tuple[Layer, ...] = ("events", "times", "time_links")
+_SOURCES = ("eventInstanceID", "timeID")
+_TARGETS = ("relatedToEventInstance", "relatedToTime", "subordinatedEventInstance")
+_EVENT_CLASSES = ("REPORTING", "PERCEPTION", "ASPECTUAL", "I_ACTION", "I_STATE", "STATE")
+_RELATIONS = {"CONTAINS": "INCLUDES"}  # ESC's word for it
+_METADATA_DATE = "t0"  # in our files, a creation time that only repeats the document's date
+
+
+def recognises(file: File) -> bool:
+    return safexml.opens_with(file, r"<TimeML\b")
+
+
+def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
+    """The text is that of `<TEXT>`, exactly; marks outside it are dropped, but for the date."""
+    root = safexml.parse_as(file, "TimeML", "TimeML")
+    header = Header.find(root)
+    body = root.find(".//TEXT")
+    text, spans = _text_and_spans(root if body is None else body)
+    if not text.strip():
+        raise InputError("it has no text in <TEXT>")
+    if header and header.text and legal(header.text) == text:
+        text = header.text
+    document = file.document(text, safexml.text_of(root.find("DOCID")))
+    document.title = safexml.text_of(root.find("TITLE")) or None
+    events: dict[str, Event] = {}
+    times: dict[str, Time] = {}
+    for element in root.iter("EVENT", "TIMEX3"):
+        id = element.get("eid") or element.get("tid") or ""
+        parts = (header and header.spans.get(id)) or spans.get(element) or []
+        if not all(0 <= part.start < part.end <= len(text) for part in parts) or any(
+            part.start < parts[0].start or part.end > parts[-1].end for part in parts
+        ):
+            raise InputError("its <?fabula ...?> line does not fit the text; remove that line")
+        creation = element.get("functionInDocument") == "CREATION_TIME"
+        if not id or id in events or id in times:
+            notes.flaws["event or time without an id of its own"] += 1
+        elif element.tag == "EVENT" and parts:
+            events[id] = Event(parts[0].start, parts[-1].end, label=element.get("class"))
+            events[id].parts = parts if len(parts) > 1 else []
+        elif element.tag == "EVENT" or not (element in spans or creation):
+            notes.flaws["event or time outside the text"] += 1
+        elif not (header and id == _METADATA_DATE):
+            start, end = (parts[0].start, parts[-1].end) if parts else (None, None)
+            times[id] = Time(
+                start, end, element.get("value") or None, element.get("type"), creation
+            )
+    nodes = links.add_nodes(document, events, times)
+    _add_instances(root, events, nodes, header is not None, notes)
+    found = [
+        links.time_link(
+            link.tag,
+            _end(link, _SOURCES, nodes),
+            _end(link, _TARGETS, nodes),
+            link.get("relType"),
+            notes,
+        )
+        for link in root.iter(*links.KINDS)
+    ]
+    document.time_links = links.distinct(found, notes)
+    links.mark_gold(document)
+    if header:
+        header.restore(document, HELD)
+    yield document
+
+
+def write(documents: Iterable[Document], path: Path) -> None:
+    """Write a folder with a file for each document."""
+    write_folder(documents, path, ".tml", _build)
+
+
+def _text_and_spans(body: Element) -> tuple[str, dict[Element, list[Span]]]:
+    """The text, and for each element the span that it covers, if it covers any."""
+    pieces: list[str] = []
+    spans: dict[Element, list[Span]] = {}
+    offset = 0
+
+    def visit(element: Element) -> None:
+        nonlocal offset
+        start = offset
+        pieces.append(element.text or "")
+        offset += len(pieces[-1])
+        for child in element:
+            if isinstance(child.tag, str):  # not a processing instruction
+                visit(child)
+            pieces.append(child.tail or "")
+            offset += len(pieces[-1])
+        spans[element] = [Span(start, offset)] if start < offset else []
+
+    visit(body)
+    return "".join(pieces), spans
+
+
+def _add_instances(
+    root: Element, events: dict[str, Event], nodes: dict[str, Node], trusted: bool, notes: Notes
+) -> None:
+    """Let the id of each instance stand for its event, and read its polarity."""
+    negated = []
+    for instance in root.iter("MAKEINSTANCE"):
+        id = instance.get("eventID")
+        if id in events:
+            nodes.setdefault(instance.get("eiid"), nodes[id])
+            if instance.get("polarity") == "NEG":
+                negated.append(events[id])
+    # Some AQUAINT files of TempEval-3 say NEG where nothing was annotated.
+    if not trusted and len(negated) > max(len(events) / 2, 5):
+        notes.flaws[
+            "document in which most events are marked negative, so polarity is ignored"
+        ] += 1
+        return
+    for event in negated:
+        event.negated = True
+
+
+def _end(link: Element, attributes: tuple[str, ...], nodes: dict[str, Node]) -> Node | None:
+    return next((nodes.get(link.get(name)) for name in attributes if link.get(name)), None)
+
+
+def _build(document: Document) -> tuple[Element, Header]:
+    from lxml import etree
+
+    header = Header.of(document, HELD)
+    text = legal(document.text)
+    header.text = None if text == document.text else document.text
+    root = etree.Element("TimeML")
+    add(root, "DOCID").text = legal(document.id)
+    dated = add(root, "DCT")
+    if document.title:
+        add(root, "TITLE").text = legal(document.title)
+    body = add(root, "TEXT")
+
+    marks: list[tuple[list[Span], str, Element]] = []
+    for number, time in enumerate(document.times, 1):
+        implicit = time.start is None or time.end is None
+        element = _timex(dated if implicit and time.creation else body, f"t{number}", time)
+        if time.start is not None and time.end is not None:
+            marks.append(([Span(time.start, time.end)], f"t{number}", element))
+    if document.date and not any(time.creation for time in document.times):
+        _timex(dated, _METADATA_DATE, Time(value=document.date, label="DATE", creation=True))
+    if not len(dated):
+        root.remove(dated)
+    for number, event in enumerate(document.events, 1):
+        label = event.label if event.label in _EVENT_CLASSES else "OCCURRENCE"
+        element = add(body, "EVENT", eid=f"e{number}", **{"class": label})
+        marks.append((event.parts or [Span(event.start, event.end)], f"e{number}", element))
+        polarity = "NEG" if event.negated else "POS"
+        add(root, "MAKEINSTANCE", eventID=f"e{number}", eiid=f"ei{number}", polarity=polarity)
+    header.spans = _mark_inline(body, text, marks)
+
+    for number, link in enumerate(document.time_links, 1):
+        source = _SOURCES[link.source.layer == "times"]
+        target = _TARGETS[link.target.layer == "times"]
+        if link.kind == "SUBORDINATING":
+            target = "subordinatedEventInstance"
+        ends = {source: _node_id(link.source), target: _node_id(link.target)}
+        relation = _RELATIONS.get(link.relation, link.relation)
+        add(root, links.TAGS[link.kind], lid=f"l{number}", relType=relation, **ends)
+    root.text = "\n"
+    for element in root:
+        element.tail = "\n"
+    return root, header
+
+
+def _timex(parent: Element, id: str, time: Time) -> Element:
+    function = "CREATION_TIME" if time.creation else None
+    label = time.label or "DATE"
+    return add(
+        parent, "TIMEX3", tid=id, type=label, value=time.value or "", functionInDocument=function
+    )
+
+
+def _node_id(node: Node) -> str:
+    return f"{'ei' if node.layer == 'events' else 't'}{node.index + 1}"
+
+
+def _mark_inline(
+    body: Element, text: str, marks: list[tuple[list[Span], str, Element]]
+) -> dict[str, list[Span]]:
+    """Weave the text through the elements. Returns the spans that inline marks cannot show.
+
+    A discontinuous event is marked on its first piece, and of two that overlap, the second is
+    marked on what is left of it.
+    """
+    inexact = {}
+    written = 0
+    last = None
+    for parts, id, element in sorted(marks, key=lambda mark: (mark[0][0].start, -mark[0][-1].end)):
+        start, end = max(parts[0].start, written), max(parts[0].end, written)
+        if parts != [Span(start, end)]:
+            inexact[id] = parts
+        _append_text(body, last, text[written:start])
+        body.append(element)
+        element.text, written, last = text[start:end], end, element
+    _append_text(body, last, text[written:])
+    return inexact
+
+
+def _append_text(body: Element, last: Element | None, text: str) -> None:
+    if last is None:
+        body.text = text
+    else:
+        last.tail = text

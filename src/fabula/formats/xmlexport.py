@@ -1,0 +1,103 @@
+"""Shared by the writers of one XML file for each document."""
+
+import hashlib
+import json
+import re
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+import msgspec
+
+from fabula.document import GOLD, Document, Layer, Span
+from fabula.document.validation import is_date
+from fabula.errors import InputError
+from fabula.formats.safexml import Element
+
+_ILLEGAL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_DEVICES = re.compile(r"(?i)con|prn|aux|nul|com\d|lpt\d")  # no file on Windows has such a name
+_LONGEST_NAME = 100
+
+
+class Header(msgspec.Struct, omit_defaults=True):
+    """What the format has no place for. Other tools pass over it: it is a `<?fabula ...?>`."""
+
+    id: str
+    title: str | None = None
+    categories: list[str] = []
+    date: str | None = None
+    meta: dict[str, str] = {}
+    salient: list[str] | None = None
+    layers: list[Layer] = []  # tells "no events" from "events not looked for"
+    text: str | None = None  # where the elements cannot spell it
+    starts: list[int] = []  # of the tokens
+    spans: dict[str, list[Span]] = {}  # the true pieces of what could not be marked inline
+
+    @classmethod
+    def of(cls, document: Document, held: Iterable[Layer]) -> "Header":
+        layers = [layer for layer in held if layer in document.layers]
+        metadata = document.title, document.categories, document.date, document.meta
+        return cls(document.id, *metadata, document.salient, layers)
+
+    @classmethod
+    def find(cls, root: Element) -> "Header | None":
+        for node in root.itersiblings(preceding=True):
+            if node.target == "fabula":
+                try:
+                    header = msgspec.json.decode(node.text or "", type=cls)
+                    if header.id and (header.date is None or is_date(header.date)):
+                        return header
+                except msgspec.DecodeError:
+                    pass
+                raise InputError("its <?fabula ...?> line is damaged; remove that line")
+        return None
+
+    def restore(self, document: Document, held: Iterable[Layer]) -> None:
+        document.id, document.title, document.date = self.id, self.title, self.date
+        document.categories, document.meta = self.categories, self.meta
+        document.salient = self.salient
+        document.layers.update({layer: GOLD for layer in held if layer in self.layers})
+
+
+def legal(text: str) -> str:
+    """The text, at the same length, without the control characters that XML forbids."""
+    return _ILLEGAL.sub(lambda match: " " if match[0].isspace() else "\ufffd", text)
+
+
+def add(parent: Element, tag: str, **attributes: object) -> Element:
+    """Append an element with those of the attributes that have a value."""
+    values = {name: legal(str(value)) for name, value in attributes.items() if value is not None}
+    element = parent.makeelement(tag, values)
+    parent.append(element)
+    return element
+
+
+def write_folder(
+    documents: Iterable[Document],
+    folder: Path,
+    extension: str,
+    build: Callable[[Document], tuple[Element, Header]],
+) -> None:
+    from lxml import etree
+
+    folder.mkdir(parents=True, exist_ok=True)
+    taken: set[str] = set()
+    for document in documents:
+        root, header = build(document)
+        # JSON in ASCII has no character that XML forbids, and with ">" escaped it cannot end early.
+        payload = json.dumps(msgspec.to_builtins(header), separators=(",", ":"))
+        root.addprevious(etree.ProcessingInstruction("fabula", payload.replace(">", r"\u003e")))
+        data = etree.tostring(root.getroottree(), encoding="UTF-8", xml_declaration=True)
+        (folder / (_file_name(document.id, taken) + extension)).write_bytes(data + b"\n")
+
+
+def _file_name(id: str, taken: set[str]) -> str:
+    """The id if every system allows it as a name, else what is allowed of it and a hash."""
+    name = re.sub(r"[^A-Za-z0-9_.-]+", "_", id)[:_LONGEST_NAME].strip("._-")
+    if name != id or name.lower() in taken or _DEVICES.fullmatch(name.partition(".")[0]):
+        name = (
+            f"{name.replace('.', '_') or 'document'}-{hashlib.sha256(id.encode()).hexdigest()[:12]}"
+        )
+    if name.lower() in taken:
+        raise InputError(f'two documents have the id "{id}"; give each its own')
+    taken.add(name.lower())
+    return name
