@@ -4,12 +4,12 @@ import random
 from collections import Counter
 
 import pytest
-
 from equations import Plain
+from plots import collection, noise, plot, table_of
+
 from fabula.schemas.germinators import GERMINATORS
 from fabula.schemas.induction import grow_verb_sets, induce
 from fabula.schemas.settings import DEFAULTS, PAPER
-from plots import collection, noise, plot, table_of
 
 
 @pytest.fixture(params=[(g, s) for g in GERMINATORS for s in ("default", "paper")], ids="-".join)

@@ -1,7 +1,8 @@
 import random
 
-from fabula.schemas.table import FALLBACK_TYPE
 from plots import noise, plot, table_of
+
+from fabula.schemas.table import FALLBACK_TYPE
 
 
 def content(table):
