@@ -1,6 +1,9 @@
 """What every reader is given: a file, the user's options, and a place to note what went wrong."""
 
+import codecs
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -26,6 +29,13 @@ class File:
     def text(self) -> str:
         """The content as text, with its line ends as they are."""
         return self._decoded
+
+    def head(self) -> str:
+        """The opening of the file, good enough to recognise a format by. It never fails."""
+        start = self.data[:8192]
+        wide = start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        text = start.decode("utf-16" if wide else "utf-8-sig", "replace")
+        return text.replace("\r\n", "\n").replace("\r", "\n")
 
     @cached_property
     def _decoded(self) -> str:
@@ -66,3 +76,17 @@ class Notes:
 
     left_out: list[tuple[str, str]] = field(default_factory=list)  # (file or row, cause)
     flaws: Counter[str] = field(default_factory=Counter)  # kind of flaw -> how often
+
+
+@contextmanager
+def parsing(kind: str) -> Iterator[None]:
+    """Around a call of another library's parser, which may raise anything on a damaged file."""
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:
+        detail = " ".join(str(error).split())[:120] or type(error).__name__
+        raise InputError(
+            f"it cannot be opened as {kind} ({detail}); save or download it again"
+        ) from error

@@ -1,10 +1,25 @@
 """Plain text: one file is one document, exactly as it was written."""
 
+import re
 from collections.abc import Iterator
 
 from fabula.document import Document
+from fabula.formats import books, delimited, tables
 from fabula.formats.base import File, Notes, ReadOptions
 
 
 def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
-    yield file.document(file.text())
+    if options.format is None and _is_table(file, options):
+        return delimited.read(file, options, notes)
+    return books.documents(file.document(file.text()), None, options, notes)
+
+
+def _is_table(file: File, options: ReadOptions) -> bool:
+    """Excel saves tables as tab-separated `.txt`, and corpora keep columns of codes in them."""
+    lines = file.head().strip().split("\n")
+    if len(lines) < 2 or "\t" not in lines[0]:
+        return False
+    names = lines[0].split("\t")
+    if all(len(name) < 40 for name in names) and tables.find_header([(1, names)], options)[0]:
+        return True
+    return len(lines) >= 50 and not any(re.search(r"\w \w+ \w", line) for line in lines)

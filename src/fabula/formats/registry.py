@@ -1,12 +1,17 @@
-"""The formats that can be read, and how each is recognised."""
+"""The formats that can be read, and how a file's format is recognised."""
 
+import io
+import re
+import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib import import_module
+from types import ModuleType
 from typing import Literal
 
 from fabula.document import Document
-from fabula.formats.base import File, Notes, ReadOptions
+from fabula.errors import InputError
+from fabula.formats.base import File, Notes, ReadOptions, parsing
 
 
 @dataclass(frozen=True)
@@ -14,19 +19,97 @@ class Format:
     """A file format. Its module is imported only when a file needs it."""
 
     name: str
-    module: str
+    module_name: str
     kind: Literal["prose", "table", "annotated"]
     suffixes: tuple[str, ...]
 
+    @property
+    def module(self) -> ModuleType:
+        return import_module(f"fabula.formats.{self.module_name}")
+
     def read(self, file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
-        return iter(import_module(f"fabula.formats.{self.module}").read(file, options, notes))
+        return iter(self.module.read(file, options, notes))
 
 
 _ALL = [
     Format("txt", "plain", "prose", (".txt", ".text", "")),
-    Format("csv", "delimited", "table", (".csv", ".tsv")),
-    Format("jsonl", "records", "table", (".jsonl", ".ndjson", ".json")),
+    Format("markdown", "markdown", "prose", (".md", ".markdown")),
+    Format("docx", "docx", "prose", (".docx",)),
+    Format("pdf", "pdf", "prose", (".pdf",)),
+    Format("html", "html", "prose", (".html", ".htm", ".xhtml")),
+    Format("epub", "epub", "prose", (".epub",)),
+    Format("csv", "delimited", "table", (".csv",)),
+    Format("tsv", "delimited", "table", (".tsv",)),
+    Format("xlsx", "workbook", "table", (".xlsx", ".xlsm")),
+    Format("parquet", "parquet", "table", (".parquet",)),
+    Format("json", "records", "table", (".json",)),
+    Format("jsonl", "records", "table", (".jsonl", ".ndjson")),
+    Format("fabula", "jsonl", "annotated", ()),
+    Format("conllu", "conllu", "annotated", (".conllu",)),
+    Format("conll2012", "conll2012", "annotated", (".conll",)),
+    Format("corenlp", "corenlp", "annotated", ()),
+    Format("nitf", "nitf", "annotated", (".nitf",)),
+    Format("reuters", "reuters", "annotated", (".sgm", ".sgml")),
+    Format("cat", "cat", "annotated", ()),
+    Format("timeml", "timeml", "annotated", (".tml",)),
+    Format("sty", "sty", "annotated", (".sty",)),
 ]
 BY_NAME = {format.name: format for format in _ALL}
 BY_SUFFIX = {suffix: format for format in _ALL for suffix in format.suffixes}
+SUFFIXES = frozenset({*BY_SUFFIX, ".xml"})
+
 FORMATS = tuple(BY_NAME)
+"""The names that `--format` takes."""
+
+_UNREADABLE = {
+    b"\xff\xd8\xff": "it is a JPEG image, not text; run OCR on it first",
+    b"\x89PNG": "it is a PNG image, not text; run OCR on it first",
+    b"GIF8": "it is a GIF image, not text; run OCR on it first",
+    b"II*\x00": "it is a TIFF image, not text; run OCR on it first",
+    b"{\\rtf": "it is in Rich Text Format; save it as .docx or as plain text",
+    b"\xd0\xcf\x11\xe0": "it is an old or password-protected Office file; "
+    "save it as .docx or .xlsx, with no password",
+}
+_ZIPPED = {"word/": "docx", "xl/": "xlsx", "META-INF/container.xml": "epub"}
+_WEB_PAGE = re.compile(r"\s*(<\?xml[^>]*>\s*)?<(!doctype html|html)\b", re.IGNORECASE)
+
+
+def split_suffix(name: str) -> tuple[str, str]:
+    """A file name's stem and lower-case extension. `AP880212.0047` and `Mr. Fox` have none."""
+    match = re.fullmatch(r"(.+)(\.[A-Za-z]\w*)", name, re.DOTALL)
+    if not match:
+        return name, ""
+    suffix = match[2].lower()
+    return match[1], ".conll" if suffix.endswith("_conll") else suffix  # OntoNotes: .gold_conll
+
+
+def recognise(file: File, suffix: str) -> Format | None:
+    """The format of a file: by its content where that tells, else by its extension."""
+    if binary := _binary_format(file.data):
+        return binary
+    for format in _ALL:
+        if format.kind == "annotated" and format.module.recognises(file):
+            return format
+    if _WEB_PAGE.match(file.head()):
+        return BY_NAME["html"]
+    return BY_SUFFIX.get(suffix)
+
+
+def _binary_format(data: bytes) -> Format | None:
+    for signature, cause in _UNREADABLE.items():
+        if data.startswith(signature):
+            raise InputError(cause)
+    if data.startswith(b"%PDF-"):
+        return BY_NAME["pdf"]
+    if data.startswith(b"PAR1") and data.endswith(b"PAR1"):
+        return BY_NAME["parquet"]
+    if not data.startswith(b"PK\x03\x04"):
+        return None
+    with parsing("a zipped file"):
+        members = zipfile.ZipFile(io.BytesIO(data)).namelist()
+    for sign, name in _ZIPPED.items():
+        if any(member.startswith(sign) for member in members):
+            return BY_NAME[name]
+    raise InputError(
+        "it is zipped, but is no docx, xlsx or EPUB; if it is an archive, name it .zip"
+    )

@@ -1,0 +1,79 @@
+"""CSV and TSV, with any usual separator."""
+
+import csv
+import re
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from fabula.document import Document
+from fabula.formats import limits, tables
+from fabula.formats.base import File, Notes, ReadOptions
+
+_SEPARATORS = ",;\t|"
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+_BAD_QUOTES = 'its quotes do not pair up; inside a quoted cell, write " as ""'
+
+
+def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
+    text = file.text()
+    # The module's own limit is 128 KB a cell, and it can only be set for the whole process.
+    csv.field_size_limit(max(csv.field_size_limit(), limits.FILE_BYTES - 1))
+    lines = partial(_lines, text, _dialect(text, options))
+    return tables.documents(file, tables.from_grid(lines, options, "line"), options, notes)
+
+
+def lines_of(text: str) -> Iterator[str]:
+    """Lines with their ends. Unlike `str.splitlines`, it ends none at U+2028 or a form feed."""
+    return (match[0] for match in _LINE.finditer(text))
+
+
+def _lines(text: str, dialect: dict[str, Any]) -> Iterator[tables.Line]:
+    reader = csv.reader(lines_of(text), strict=True, **dialect)
+    width, astray = 0, False
+    while True:
+        number = reader.line_num + 1
+        try:
+            cells = next(reader)
+        except StopIteration:
+            return
+        except csv.Error:
+            astray = True
+            yield number, _BAD_QUOTES
+            continue
+        if astray and cells and len(cells) != width:
+            yield number, _BAD_QUOTES  # the rest of the cell in which the quotes went wrong
+        elif cells:
+            width, astray = len(cells), False
+            yield number, cells
+
+
+def _dialect(text: str, options: ReadOptions) -> dict[str, Any]:
+    """The separator that gives the best header, and the quoting under which every row parses."""
+
+    def header(separator: str) -> tuple[int, list[str]]:
+        lines = _lines(text[:100_000], {"delimiter": separator})
+        score, _, cells = tables.find_header(lines, options)
+        return score, list(cells)
+
+    headers = {separator: header(separator) for separator in _SEPARATORS}
+    separator = max(headers, key=lambda s: (headers[s][0], len(headers[s][1])))
+    score, cells = headers[separator]
+    if not score:
+        return {"delimiter": separator}
+    if len(cells) == 1:
+        separator = "\x1f"  # one column: a comma is part of the text
+    spaced = len(cells) > 1 and all(cell.startswith(" ") for cell in cells[1:] if cell)
+    usual = {"delimiter": separator, "skipinitialspace": spaced}
+    dialects = [usual]
+    if '\\"' in text:
+        dialects.append({**usual, "escapechar": "\\"})
+    if separator in "\t\x1f":  # often written with no quoting, so a text may open with a quote
+        dialects.append({**usual, "quoting": csv.QUOTE_NONE})
+    if len(dialects) == 1:
+        return usual
+    return min(dialects, key=lambda dialect: _misfits(text, dialect, len(cells)))
+
+
+def _misfits(text: str, dialect: dict[str, Any], width: int) -> int:
+    return sum(isinstance(row, str) or len(row) != width for _, row in _lines(text, dialect))

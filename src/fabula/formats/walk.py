@@ -1,0 +1,143 @@
+"""Listing the files of a folder or an archive."""
+
+import io
+import os
+import re
+import unicodedata
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from pathlib import Path
+from typing import IO
+
+from fabula.errors import InputError
+from fabula.formats import archives
+from fabula.formats.limits import Allowance, check_file_size
+from fabula.formats.registry import split_suffix
+
+_HIDDEN = re.compile(r"\..*|~\$.*|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini|Icon\r", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A file that has been found but not yet read."""
+
+    name: str  # as messages show it
+    folders: tuple[str, ...]  # the way down to it from the input
+    filename: str
+    load: Callable[[], bytes]
+    named: bool = False  # by the user, as against found in a folder
+    allowance: Allowance | None = None  # of the archive that holds it
+
+    @cached_property
+    def is_archive(self) -> bool:
+        return bool(archives.ARCHIVE.search(self.filename))
+
+    @cached_property
+    def stem(self) -> str:
+        if self.is_archive:
+            return archives.ARCHIVE.sub("", self.filename)
+        return split_suffix(archives.COMPRESSED.sub("", self.filename))[0]
+
+    @cached_property
+    def suffix(self) -> str:
+        """The extension of the content: `.csv` for `news.CSV.gz`."""
+        return split_suffix(archives.COMPRESSED.sub("", self.filename))[1]
+
+    def content(self) -> bytes:
+        return archives.decompress(self.load(), self.allowance)
+
+
+@contextmanager
+def listing(path: Path) -> Iterator[list[Entry]]:
+    """The files of one input. They can be loaded until the block ends."""
+    name = printable(str(path))
+    if path.is_dir():
+        yield list(_walk(path, (), frozenset()))
+    elif archives.ARCHIVE.search(path.name):
+        with _accessing():
+            stream = path.open("rb")
+        with stream:
+            yield _unpacked(name, stream, Allowance(path.stat().st_size))
+    else:
+        yield [Entry(name, (), printable(path.name), partial(_load, path), named=True)]
+
+
+def inside(archive: Entry) -> list[Entry]:
+    """The files of an archive that lies in a folder or in another archive."""
+    data = archive.load()
+    return _unpacked(archive.name, io.BytesIO(data), archive.allowance or Allowance(len(data)))
+
+
+def printable(name: str) -> str:
+    """A file name that is the same under every locale and on macOS, and can be stored."""
+    decoded = name.encode("utf-8", "surrogateescape").decode("utf-8", "backslashreplace")
+    return unicodedata.normalize("NFC", decoded)
+
+
+def _walk(folder: Path, below: tuple[str, ...], above: frozenset[Path]) -> Iterator[Entry]:
+    real = folder.resolve()
+    if real in above:  # a link back up
+        return
+    try:
+        with _accessing():
+            children = sorted(os.scandir(folder), key=lambda child: printable(child.name))
+        if below and _is_output({child.name for child in children}):
+            raise InputError("a side folder, which holds fabula's own output")
+    except InputError as error:
+        yield _failing(folder, below[:-1], str(error))
+        return
+    for child in children:
+        name, path = printable(child.name), folder / child.name
+        if _HIDDEN.fullmatch(name):
+            continue
+        if os.path.isdir(child):  # noqa: PTH112 (Path.is_dir raises where access is denied)
+            yield from _walk(path, (*below, name), above | {real})
+        elif os.path.isfile(child):  # noqa: PTH113
+            yield Entry(printable(str(path)), below, name, partial(_load, path))
+        else:
+            yield _failing(path, below, "it is a broken link or no ordinary file")
+
+
+def _is_output(names: set[str]) -> bool:
+    return names >= {"result.json", "report.html"} or names >= {"corpus.json", "catalog.parquet"}
+
+
+def _failing(path: Path, folders: tuple[str, ...], cause: str) -> Entry:
+    """An entry that gives its cause when it is loaded, and is then named like any bad file."""
+
+    def fail() -> bytes:
+        raise InputError(cause)
+
+    return Entry(printable(str(path)), folders, printable(path.name), fail)
+
+
+def _load(path: Path) -> bytes:
+    with _accessing():
+        check_file_size(path.stat().st_size)
+        return path.read_bytes()
+
+
+@contextmanager
+def _accessing() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(
+            f"it cannot be opened ({error.strerror}); check its permissions"
+        ) from error
+
+
+def _unpacked(name: str, stream: IO[bytes], allowance: Allowance) -> list[Entry]:
+    entries = []
+    for member, load in archives.members(stream, allowance):
+        parts = [part for part in re.split(r"[/\\]", printable(member)) if part.strip(".")]
+        if parts and not any(_HIDDEN.fullmatch(part) for part in parts):
+            shown = "/".join([name, *parts])
+            entries.append(Entry(shown, tuple(parts[:-1]), parts[-1], load, allowance=allowance))
+    # An archive of one folder reads as that folder does.
+    tops = {entry.folders[:1] for entry in entries}
+    if len(tops) == 1 and tops != {()}:
+        return [replace(entry, folders=entry.folders[1:]) for entry in entries]
+    return entries
