@@ -55,7 +55,7 @@ def problems(document: Document) -> Iterator[str]:
 
 def is_date(date: str) -> bool:
     """Whether it is a year, a month, a day or a moment in ISO 8601."""
-    if not re.match(r"\d{4}(?:-\d\d|$)", date):
+    if not re.fullmatch(r"\d{4}(-\d\d(-\d\d([T ].+)?)?)?", date):
         return False
     try:
         datetime.fromisoformat(date + "0000-01-01"[len(date) :])

@@ -90,9 +90,9 @@ def _sentences(text: str) -> Iterator[_Sentence]:
         elif line[0] == "#":
             key, _, value = line[1:].partition("=")
             key, value = key.strip(), value.lstrip()
-            comments[key] = (
-                f"{comments[key]}\n{value}" if key in comments and "::" in key else value
-            )
+            if key in comments and key.startswith("meta::"):
+                value = f"{comments[key]}\n{value}"
+            comments[key] = value
         else:
             row = line.split("\t")
             if len(row) != 10 or not all(row):
@@ -133,7 +133,7 @@ def _add_tokens(document: Document, sentences: list[_Sentence], notes: Notes) ->
                 _respace(row, forms, around, notes)
         after = around.pop()
         gaps += [" " if gap is None else gap for gap in around]
-        words.append(forms)
+        words.append([form.strip() or form for form in forms])
     lay_out(document, words, gaps)
     document.text += after or ""
 

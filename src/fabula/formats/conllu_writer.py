@@ -9,7 +9,7 @@ from fabula.formats.tokenized import sentence_ranges
 
 _ESCAPES = {" ": "s", "\t": "t", "\r": "r", "\n": "n", "|": "p", "\\": "\\"}
 _UNESCAPES = {letter: character for character, letter in _ESCAPES.items()}
-_UNPRINTABLE = re.compile(r"[\s\x00-\x1f\x7f]+")
+_UNPRINTABLE = re.compile(r"(?:[^\S ]|[\x00-\x1f\x7f])+")
 _OWN_KEYS = ("title", "genre", "dateCreated", "salientName", "salientEntities")
 
 
@@ -40,7 +40,8 @@ def lines(document: Document, entity_numbers: Iterator[int]) -> Iterator[str]:
         if number == 1 or gaps[sentence.start].count("\n") > 1:
             yield "# newpar"
         yield f"# sent_id = {_cell(document.id).replace(' ', '_')}-{number}"
-        yield f"# text = {_cell(text[tokens.start[sentence[0]] : tokens.end[sentence[-1]]])}"
+        wording = text[tokens.start[sentence[0]] : tokens.end[sentence[-1]]]
+        yield f"# text = {' '.join(_cell(wording).split())}"
         for index in sentence:
             word, after, last = words[index], gaps[index + 1], index == len(words) - 1
             misc = [f"Entity={brackets[index]}"] if index in brackets else []

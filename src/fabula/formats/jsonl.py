@@ -33,11 +33,12 @@ def recognises(file: File) -> bool:
     """Whether it is an export, and not merely a table that has the columns `id` and `text`."""
     if not file.head().lstrip().startswith("{"):
         return False
+    if _OPENING.match(file.head()):
+        return True
     try:
-        record = _OPENING.match(file.head()) or msgspec.json.decode(_records(file.text())[0][1])
+        return _is_export(msgspec.json.decode(_records(file.text())[0][1], type=dict[str, Any]))
     except (InputError, msgspec.DecodeError, RecursionError):
         return False
-    return not isinstance(record, dict) or _is_export(record)
 
 
 def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:

@@ -113,5 +113,7 @@ class Story:
             self.indexes[id] = len(tokens)
             tokens.start.append(start)
             tokens.end.append(position)
+        if astray:
+            self.notes.flaws["token that is spelt otherwise than the text"] += astray
         if tokens:
             document.layers["tokens"] = GOLD

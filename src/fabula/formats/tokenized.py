@@ -96,7 +96,7 @@ def in_text_order(entities: Iterable[Entity]) -> list[Entity]:
     kept = [entity for entity in entities if entity.mentions]
     for entity in kept:
         entity.mentions.sort(key=text_order)
-    return sorted(kept, key=lambda entity: text_order(entity.mentions[0]))
+    return sorted(kept, key=lambda entity: list(map(text_order, entity.mentions)))
 
 
 def text_order(span: Span) -> tuple[int, int]:

@@ -1,0 +1,149 @@
+"""Awkward annotated documents, and what each export format is meant to keep of them."""
+
+import copy
+import tempfile
+from itertools import pairwise
+from pathlib import Path
+
+from annotated_samples import read
+from hypothesis import strategies as st
+
+from fabula.document import (
+    GOLD,
+    Document,
+    Entity,
+    Event,
+    Mention,
+    Node,
+    Participant,
+    PlotLink,
+    Span,
+    Time,
+    TimeLink,
+    Tokens,
+)
+from fabula.formats.registry import BY_NAME
+
+HELD = {
+    "conllu": {"tokens", "sentences", "tags", "lemmas", "dependencies", "entities"},
+    "cat": {
+        "tokens",
+        "sentences",
+        "entities",
+        "events",
+        "instances",
+        "times",
+        "time_links",
+        "plot_links",
+    },
+    "timeml": {"events", "times", "time_links"},
+}
+WORDS = ["rain", "Märchen", "😀", "_", "#", "|", "a b", "x\x02y", "<&]]>", "?>", "\\s", "1-2", "("]
+GAPS = ["", " ", " ", "\n", "\r\n", "\n\n", "\t", "\x0c", "\xa0", "\u2028", " \x03 ", "\\|*"]
+NAMES = st.sampled_from([None, "Ines Varga", "a-b (c)|d=%20", "é?>"])
+
+
+def round_trip(documents, format):
+    """The documents after writing and reading them, in their order and with their own sources."""
+    with tempfile.TemporaryDirectory() as folder:
+        BY_NAME[format].module.write(documents, Path(folder, "out"))
+        paths = [path for path in Path(folder).rglob("*") if path.is_file()]
+        found = {d.id: d for path in paths for d in read(format, path.read_bytes())}
+    assert len(found) == len(documents)
+    for document in documents:
+        found[document.id].source = document.source
+    return [found[document.id] for document in documents]
+
+
+def expected(document, format):
+    """The document less what the format has no place for."""
+    if format == "fabula":
+        return document
+    kept = copy.deepcopy(document)
+    kept.layers = dict.fromkeys(HELD[format] & set(document.layers), GOLD)
+    for layer in ("sentences", "entities", "events", "times", "time_links", "plot_links"):
+        if layer not in HELD[format]:
+            setattr(kept, layer, [])
+    kept.entities = [entity for entity in kept.entities if not entity.added]
+    for entity in kept.entities:
+        entity.type = None
+    for event in kept.events:
+        event.lemma, event.participants = "", []
+    if format == "cat":
+        kept.tokens = Tokens(kept.tokens.start, kept.tokens.end)
+        for mention in (mention for entity in kept.entities for mention in entity.mentions):
+            mention.head = None
+    if format == "timeml":
+        kept.tokens = Tokens()
+        for event in kept.events:
+            event.instance, event.climax = None, False
+    return kept
+
+
+@st.composite
+def annotated_documents(draw):
+    """As if annotated from raw text: odd spacing, control characters, spans that overlap."""
+    text, tokens = "", Tokens()
+    for word in draw(st.lists(st.sampled_from(WORDS), min_size=2, max_size=10)):
+        text += draw(st.sampled_from(GAPS))
+        tokens.start.append(len(text))
+        text += word
+        tokens.end.append(len(text))
+    text += draw(st.sampled_from(GAPS))
+    count = len(tokens)
+    places = st.integers(0, count - 1)
+    document = Document(id=draw(NAMES) or "a/b", text=text, title=draw(NAMES), tokens=tokens)
+    document.categories = [name for name in draw(st.lists(NAMES, max_size=2)) if name]
+    document.date = draw(st.sampled_from([None, "2021", "2021-07-15T09:30:00"]))
+    document.meta = draw(st.sampled_from([{}, {"note": "two\nlines"}]))
+    document.salient = draw(st.sampled_from([None, [], ["Ines", "Porto"]]))
+    for first, end in pairwise(sorted({0, count, *draw(st.sets(places, max_size=2))})):
+        document.sentences.append(Span(tokens.start[first], tokens.end[end - 1]))
+        tokens.head += [first] * (end - first)
+        tokens.dep += ["ROOT"] + ["dobj"] * (end - first - 1)
+    tokens.tag, tokens.lemma = ["NN"] * count, ["rain"] * count
+
+    def spans(kind, most):
+        """Distinct ones in text order. Some are discontinuous."""
+        found = []
+        pairs = draw(st.sets(st.tuples(places, places), max_size=most))
+        for first, last in sorted({(min(p), max(p)) for p in pairs}, key=lambda p: (p[0], -p[1])):
+            found.append(kind(tokens.start[first], tokens.end[last]))
+            if kind is not Time and last - first > 1 and draw(st.booleans()):
+                found[-1].parts = [Span(tokens.start[i], tokens.end[i]) for i in (first, last)]
+        return found
+
+    entities = {}
+    for mention in spans(Mention, 6):
+        mention.head = mention.start
+        # Brackets cannot tell apart two mentions of one entity that cross.
+        key = draw(st.integers(0, 2))
+        while key in entities and any(
+            mention.start < other.end and (other.end < mention.end or other.parts or mention.parts)
+            for other in entities[key].mentions
+        ):
+            key += 1
+        entities.setdefault(key, Entity([], type="boat", name=draw(NAMES))).mentions.append(mention)
+    added = Entity([Mention(tokens.start[0], tokens.end[0])], type="boat", added=True)
+    document.entities = [*entities.values(), added]
+    document.events = spans(Event, 4)
+    for event in document.events:
+        event.lemma, event.label, event.participants = "rain", "STATE", [Participant("OBJ", 0)]
+        event.negated, event.climax = draw(st.booleans()), draw(st.booleans())
+        event.instance = draw(NAMES)
+    implicit = draw(st.lists(st.builds(Time), max_size=1))
+    document.times = [*implicit, *spans(Time, 2)]
+    for time in document.times:
+        time.value, time.label = draw(st.sampled_from([None, "P2D"])), "DURATION"
+    if len(document.events) > 1:
+        document.plot_links = [PlotLink(0, 1, "PRECONDITION"), PlotLink(1, 0, "FALLING_ACTION")]
+        document.time_links = [
+            TimeLink(Node("events", 1), Node("events", 0), "MODAL", "SUBORDINATING")
+        ]
+        document.time_links += [
+            TimeLink(Node("times", index), Node("events", 0), "BEFORE")
+            for index in range(len(document.times))
+        ]
+    layers = {"types", "participants"}.union(*HELD.values())
+    document.layers = dict.fromkeys(sorted(layers), "model 1")
+    return document
