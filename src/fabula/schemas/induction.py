@@ -8,10 +8,10 @@ from fabula.schemas.chains import members, score
 from fabula.schemas.counts import Counts, count
 from fabula.schemas.germinators import Seedbed, germinate
 from fabula.schemas.presence import linked_events
-from fabula.schemas.result import Role, Schema
+from fabula.schemas.result import SLOTS, Role, Schema
 from fabula.schemas.scores import weigh
 from fabula.schemas.settings import DEFAULTS, Settings
-from fabula.schemas.table import SLOTS, EventTable
+from fabula.schemas.table import EventTable
 
 TYPES_SHOWN = 5
 

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from fabula.schemas.result import Mark, Passage, Schema
-from fabula.schemas.table import SLOTS, Array, EventTable
+from fabula.schemas.result import SLOTS, Mark, Passage, Schema
+from fabula.schemas.table import Array, EventTable
 
 COLUMNS = ("title", "text", "sentences", "entities", "events")  # what `quote` needs of each batch
 

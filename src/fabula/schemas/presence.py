@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from numba import njit
 
-from fabula.schemas.result import Schema
-from fabula.schemas.table import SLOTS, Array, EventTable, starts_of
+from fabula.schemas.result import SLOTS, Schema
+from fabula.schemas.table import Array, EventTable, starts_of
 
 kernel = njit(cache=True, nogil=True)
 

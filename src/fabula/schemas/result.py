@@ -1,6 +1,6 @@
 """Schemas as they are saved and shown."""
 
-from typing import Annotated
+from typing import Annotated, get_args
 
 from msgspec import Meta, Struct
 
@@ -8,6 +8,7 @@ from fabula.document import Slot
 from fabula.results import Header
 from fabula.schemas.settings import MAX_EVENTS, Settings
 
+SLOTS: tuple[Slot, ...] = get_args(Slot)
 ALL = "all"  # the category of uncategorised texts, and of all texts in a flat run
 
 

@@ -3,18 +3,17 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, get_args
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from fabula.document import Slot
+from fabula.schemas.result import SLOTS
 
 Array = NDArray[Any]
 
-SLOTS: tuple[Slot, ...] = get_args(Slot)
 COLUMNS = ("sentences", "entities", "events")  # what `read_events` needs of each batch
 FALLBACK_TYPE = "THING"
 
