@@ -31,9 +31,8 @@ def main(folder: Path) -> None:
         start = process_time()
         tokens = scale * sum(map(len, parser.pipe(sample, batch_size=16)))
         parsing = scale * (process_time() - start)
-        print(
-            f"{name:26}{len(texts):10}{reading:9.2f}{tokens / reading:11,.0f}{reading / parsing:12.1%}"
-        )
+        speed, share = tokens / reading, reading / parsing
+        print(f"{name:26}{len(texts):10}{reading:9.2f}{speed:11,.0f}{share:12.1%}")
 
 
 if __name__ == "__main__":

@@ -4,15 +4,19 @@ import copy
 import tempfile
 from itertools import pairwise
 from pathlib import Path
+from typing import get_args
 
-from annotated_samples import read
+from hypothesis import assume
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
+from fabula import formats
 from fabula.document import (
     GOLD,
     Document,
     Entity,
     Event,
+    Layer,
     Mention,
     Node,
     Participant,
@@ -22,20 +26,12 @@ from fabula.document import (
     TimeLink,
     Tokens,
 )
-from fabula.formats.registry import BY_NAME
+from fabula.formats.checks import fault
 
 HELD = {
     "conllu": {"tokens", "sentences", "tags", "lemmas", "dependencies", "entities"},
-    "cat": {
-        "tokens",
-        "sentences",
-        "entities",
-        "events",
-        "instances",
-        "times",
-        "time_links",
-        "plot_links",
-    },
+    "cat": {"tokens", "sentences", "entities", "types", "events", "participants", "instances"}
+    | {"times", "time_links", "plot_links"},
     "timeml": {"events", "times", "time_links"},
 }
 WORDS = ["rain", "Märchen", "😀", "_", "#", "|", "a b", "x\x02y", "<&]]>", "?>", "\\s", "1-2", "("]
@@ -46,10 +42,10 @@ NAMES = st.sampled_from([None, "Ines Varga", "a-b (c)|d=%20", "é?>"])
 def round_trip(documents, format):
     """The documents after writing and reading them, in their order and with their own sources."""
     with tempfile.TemporaryDirectory() as folder:
-        BY_NAME[format].module.write(documents, Path(folder, "out"))
-        paths = [path for path in Path(folder).rglob("*") if path.is_file()]
-        found = {d.id: d for path in paths for d in read(format, path.read_bytes())}
-    assert len(found) == len(documents)
+        formats.write(documents, format, Path(folder, "out"))
+        notes = formats.Notes()
+        found = {d.id: d for d in formats.read(Path(folder, "out"), formats.ReadOptions(), notes)}
+    assert (len(found), notes.left_out, notes.flaws) == (len(documents), [], {})
     for document in documents:
         found[document.id].source = document.source
     return [found[document.id] for document in documents]
@@ -57,26 +53,24 @@ def round_trip(documents, format):
 
 def expected(document, format):
     """The document less what the format has no place for."""
-    if format == "fabula":
+    if format == "jsonl":
         return document
     kept = copy.deepcopy(document)
     kept.layers = dict.fromkeys(HELD[format] & set(document.layers), GOLD)
-    for layer in ("sentences", "entities", "events", "times", "time_links", "plot_links"):
-        if layer not in HELD[format]:
+    for layer in set(get_args(Layer)) - HELD[format] - {"tokens"}:
+        if hasattr(kept, layer):
             setattr(kept, layer, [])
-    kept.entities = [entity for entity in kept.entities if not entity.added]
-    for entity in kept.entities:
-        entity.type = None
-    for event in kept.events:
-        event.lemma, event.participants = "", []
+    if format == "conllu":
+        kept.entities = [replace(entity, type=None) for entity in kept.entities if not entity.added]
     if format == "cat":
         kept.tokens = Tokens(kept.tokens.start, kept.tokens.end)
-        for mention in (mention for entity in kept.entities for mention in entity.mentions):
-            mention.head = None
     if format == "timeml":
         kept.tokens = Tokens()
-        for event in kept.events:
-            event.instance, event.climax = None, False
+        kept.events = [
+            Event(e.start, e.end, parts=e.parts, label=e.label, negated=e.negated)
+            for e in kept.events
+        ]
+        kept.time_links = [replace(link, modality=None) for link in kept.time_links]
     return kept
 
 
@@ -90,6 +84,7 @@ def annotated_documents(draw):
         text += word
         tokens.end.append(len(text))
     text += draw(st.sampled_from(GAPS))
+    assume(not fault(text))  # so many control characters that it is taken for binary data
     count = len(tokens)
     places = st.integers(0, count - 1)
     document = Document(id=draw(NAMES) or "a/b", text=text, title=draw(NAMES), tokens=tokens)
@@ -128,20 +123,23 @@ def annotated_documents(draw):
     document.entities = [*entities.values(), added]
     document.events = spans(Event, 4)
     for event in document.events:
-        event.lemma, event.label, event.participants = "rain", "STATE", [Participant("OBJ", 0)]
+        event.lemma, event.label = "rain down", draw(st.sampled_from([None, "STATE", "I_ACTION"]))
+        filler = Participant("PREP", 0, document.entities[0].mentions[-1].head, "on")
+        event.participants = [filler, Participant("OBJ", len(entities))]
+        event.spoken = draw(st.booleans())
         event.negated, event.climax = draw(st.booleans()), draw(st.booleans())
         event.instance = draw(NAMES)
     implicit = draw(st.lists(st.builds(Time), max_size=1))
     document.times = [*implicit, *spans(Time, 2)]
     for time in document.times:
-        time.value, time.label = draw(st.sampled_from([None, "P2D"])), "DURATION"
+        time.value, time.label = draw(st.sampled_from([(None, None), ("P2D", "DURATION")]))
     if len(document.events) > 1:
         document.plot_links = [PlotLink(0, 1, "PRECONDITION"), PlotLink(1, 0, "FALLING_ACTION")]
         document.time_links = [
             TimeLink(Node("events", 1), Node("events", 0), "MODAL", "SUBORDINATING")
         ]
         document.time_links += [
-            TimeLink(Node("times", index), Node("events", 0), "BEFORE")
+            TimeLink(Node("times", index), Node("events", 0), "CONTAINS")
             for index in range(len(document.times))
         ]
     layers = {"types", "participants"}.union(*HELD.values())

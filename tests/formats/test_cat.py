@@ -110,3 +110,27 @@ def test_a_broken_file_is_named_and_the_rest_are_read():
     [(name, cause)] = notes.left_out
     assert name == "a.xml"
     assert "not well-formed XML" in cause
+
+
+def exported(document, folder):
+    cat.write([document], folder)
+    [path] = folder.iterdir()
+    return path.read_text(encoding="utf-8")
+
+
+def test_corrections_to_an_export_are_read(tmp_path):
+    document, _ = read_one("cat", ESC)
+    document.events[0].label = None
+    text = exported(document, tmp_path).replace("ACTION_OCCURRENCE", "ACTION_REPORTING")
+    corrected, flaws = read_one("cat", edited(text, ">storm<", ">hurricane<"))
+    assert corrected.text == document.text.replace("storm", "hurricane")
+    assert quoted(corrected, corrected.events)[1] == "hurricane"
+    assert (corrected.events[0].label, flaws) == ("REPORTING", {})
+
+
+def test_an_export_with_a_token_more_is_spaced_afresh(tmp_path):
+    text = exported(read_one("cat", ESC)[0], tmp_path)
+    new = '<token t_id="99" sentence="1">wild</token><token t_id="4"'
+    document, flaws = read_one("cat", edited(text, '<token t_id="4"', new))
+    assert "A wild storm broke" in document.text
+    assert flaws == {"export whose tokens were changed, so its spacing is lost": 1}

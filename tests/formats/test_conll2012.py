@@ -2,6 +2,7 @@ import pytest
 from annotated_samples import CONLL2012, chains, edited, quoted, read, read_one
 
 from fabula.errors import InputError
+from fabula.formats import Notes
 
 
 def test_full_columns():
@@ -41,3 +42,12 @@ def test_an_unclosed_mention_is_counted():
 def test_other_columns_are_refused():
     with pytest.raises(InputError, match="line 1 is not a CoNLL-2012 row"):
         read("conll2012", "Ines NNP B-NP B-PER\n")
+
+
+def test_a_broken_part_is_named_and_the_rest_are_read():
+    broken = edited(edited(CONLL2012, "part 000", "part 001"), "\n\n#end", "\nstray\n#end")
+    notes = Notes()
+    assert [d.id for d in read("conll2012", CONLL2012 + broken, notes=notes)] == ["nw/ferry-part0"]
+    [(place, cause)] = notes.left_out
+    assert place == "sample, line 17"
+    assert cause.startswith("line 31 is not")

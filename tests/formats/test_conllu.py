@@ -2,6 +2,7 @@ import pytest
 from annotated_samples import CONLLU, chains, edited, quoted, read, read_one, tabbed
 
 from fabula.errors import InputError
+from fabula.formats import Notes
 
 
 def test_text_has_paragraphs_and_multiword_tokens_but_no_empty_nodes():
@@ -91,3 +92,23 @@ def test_flaws_are_counted(old, new, flaw):
 def test_broken_rows_are_refused(old, new, message):
     with pytest.raises(InputError, match=message):
         read("conllu", edited(CONLLU, old, new))
+
+
+def test_a_broken_document_is_named_and_the_rest_are_read():
+    broken = edited(CONLLU, "\towner\towner", " owner owner")
+    last = edited(CONLLU, "# newdoc id = ferry\n# global.Entity = GRP-etype-infstat-identity", "")
+    notes = Notes()
+    documents = read("conllu", f"{CONLLU}{broken}# meta::a = b\n# newdoc{last}", notes=notes)
+    assert [document.id for document in documents] == ["ferry", "sample-3"]
+    assert documents[1].entities == documents[0].entities
+    assert documents[1].meta["a"] == "b"
+    [(place, cause)] = notes.left_out
+    assert place == "sample, line 35"
+    assert cause.startswith("line 45 is not a CoNLL-U row")
+
+
+def test_tags_of_another_tag_set_are_left_to_the_tagger():
+    rows = "1 Rain rain NOUN SG-NOM _ 2 nsubj _ _\n2 fell fall VERB PAST _ 0 root _ _"
+    document, flaws = read_one("conllu", tabbed(rows))
+    assert set(document.layers) == {"tokens", "sentences", "lemmas", "dependencies"}
+    assert flaws == {"document whose tags are not those of the Penn Treebank": 1}

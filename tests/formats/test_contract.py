@@ -6,7 +6,7 @@ import re
 import annotated_samples
 import msgspec
 import pytest
-from annotated_samples import read
+from annotated_samples import CONLL2012, read
 from hypothesis import given, settings
 from round_trips import annotated_documents, expected, round_trip
 
@@ -115,7 +115,7 @@ def test_a_file_of_another_format_gives_sound_documents_or_our_error(format):
 @for_each(SAMPLES)
 def test_json_lines_holds_everything(format, name, data):
     documents = read(format, data)
-    assert round_trip(documents, "fabula") == documents
+    assert round_trip(documents, "jsonl") == documents
 
 
 @for_each([sample for sample in SAMPLES if sample[0] in ("conllu", "cat", "timeml")])
@@ -124,7 +124,7 @@ def test_a_format_holds_all_that_was_read_from_it(format, name, data):
     assert round_trip(documents, format) == documents
 
 
-@pytest.mark.parametrize("format", ["fabula", "conllu", "cat", "timeml"])
+@pytest.mark.parametrize("format", ["jsonl", "conllu", "cat", "timeml"])
 @settings(max_examples=150)
 @given(document=annotated_documents())
 def test_what_a_format_can_hold_of_raw_text_is_read_back(format, document):
@@ -156,3 +156,10 @@ def test_ids_become_safe_and_distinct_file_names(format, tmp_path):
 def test_a_format_of_tokens_refuses_a_document_without_them(format):
     with pytest.raises(InputError, match='"a" has no tokens'):
         round_trip([Document(id="a", text="Rain fell.")], format)
+
+
+@pytest.mark.parametrize("format", ["jsonl", "conllu", "cat", "timeml"])
+def test_the_export_of_a_long_document_is_recognised(format):
+    [document] = read("conll2012", re.sub(r"(?s)(?<=\n)nw/.*\n\n", r"\g<0>" * 500, CONLL2012))
+    document.meta = {"abstract": "It sank. " * 1000 + "The end."}
+    assert round_trip([document], format) == [expected(document, format)]

@@ -1,6 +1,11 @@
+import io
+import tarfile
+
 import pytest
 from annotated_samples import NITF, edited, read, read_one
+from msgspec.structs import replace
 
+from fabula import formats
 from fabula.errors import InputError
 
 
@@ -20,3 +25,18 @@ def test_a_lead_that_is_not_repeated_is_kept():
 def test_an_article_with_only_a_lead_block_is_refused():
     with pytest.raises(InputError, match="no full text"):
         read("nitf", edited(NITF, "full_text", "correction_text"))
+
+
+def test_the_monthly_archives_of_the_corpus(tmp_path):
+    (tmp_path / "1998").mkdir()
+    with tarfile.open(tmp_path / "1998/03.tgz", "w:gz") as archive:
+        for id, text in {"41": NITF, "42": edited(NITF, "full_text", "other")}.items():
+            member = tarfile.TarInfo(f"03/06/00000{id}.xml")
+            member.size = len(text)
+            archive.addfile(member, io.BytesIO(text.encode()))
+    notes = formats.Notes()
+    [document] = formats.read(tmp_path, formats.ReadOptions(), notes)
+    assert replace(document, source="sample") == read_one("nitf", NITF)[0]
+    assert notes.left_out == [
+        (f"{tmp_path}/1998/03.tgz/03/06/0000042.xml", "the article has no full text")
+    ]

@@ -21,14 +21,14 @@ def load(*paths):
         ("gum", 207, 57_546, 0, "conllu"),
         ("ontogum", 207, 27_138, 0, "conllu"),
         ("litbank/coref", 100, 29_103, 0, "conllu"),
-        ("nitf-sample", 1, 0, 0, "fabula"),
-        ("reuters21578", 19_043, 0, 0, "fabula"),
+        ("nitf-sample", 1, 0, 0, "jsonl"),
+        ("reuters21578", 19_043, 0, 0, "jsonl"),
         ("ecbplus", 982, 14_882, 15_003, "cat"),
         ("esc/annotated_data/v0.9", 258, 5_195, 5_334, "cat"),
         ("esc/annotated_data/v1.0", 258, 5_190, 5_188, "cat"),
         ("esc/annotated_data/v1.5", 258, 5_190, 5_188, "cat"),
         ("timeml/te3-train", 256, 0, 11_129, "timeml"),
-        ("propplearner", 15, 6_412, 3_438, "fabula"),
+        ("propplearner", 15, 6_412, 3_438, "jsonl"),
     ],
 )
 def test_totals_and_round_trip(corpora, folder, documents, mentions, events, writer):

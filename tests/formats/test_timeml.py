@@ -1,6 +1,7 @@
-from annotated_samples import TIMEML, edited, quoted, read_one
+from annotated_samples import ESC, TIMEML, edited, quoted, read, read_one
 
 from fabula.document import Node, Time, TimeLink
+from fabula.formats import timeml
 
 
 def test_events_times_and_links():
@@ -39,3 +40,13 @@ def test_polarity_is_not_believed_when_everything_is_negative():
     document, flaws = read_one("timeml", f"<TimeML><TEXT>{events}</TEXT>{instances}</TimeML>")
     assert [event.negated for event in document.events] == [False] * 9
     assert "polarity is ignored" in next(iter(flaws))
+
+
+def test_the_hidden_pieces_of_an_event_are_dropped_when_the_text_is_edited(tmp_path):
+    [document] = read("cat", ESC)
+    timeml.write([document], tmp_path)
+    text = (tmp_path / "sample.tml").read_text(encoding="utf-8")
+    assert quoted(document, read_one("timeml", text)[0].events)[2] == "broke the ferry up"
+    changed, flaws = read_one("timeml", edited(text, "Ferry ", "Old ferry "))
+    assert quoted(changed, changed.events) == ["sinks", "storm", "broke", "sail"]
+    assert flaws == {"discontinuous or overlapping mark of an export that was changed": 1}

@@ -45,10 +45,10 @@ def problems(document: Document) -> Iterator[str]:
     for place, index, layer in _indexes(document):
         count = len(getattr(document, layer))
         if index is not None and not 0 <= index < count:
-            yield f"{place} is {index}, but there are {count} {layer}, numbered from 0"
+            yield f"{place} is {index}, but there are {count} {layer}; correct or remove it"
     for number, entity in enumerate(document.entities):
         if not entity.mentions:
-            yield f"entities[{number}] has no mentions; remove it and renumber those after it"
+            yield f"entities[{number}] has no mentions"
     if any(one.end > next.start for one, next in pairwise(document.sentences)):
         yield "its sentences overlap or are not in text order"
 

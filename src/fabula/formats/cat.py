@@ -5,17 +5,39 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from pathlib import Path, PurePosixPath
+from typing import get_args
 
-from fabula.document import GOLD, Document, Entity, Event, Mention, Node, PlotLink, Time
+from fabula.document import (
+    GOLD,
+    Document,
+    Entity,
+    Event,
+    Mention,
+    Node,
+    Participant,
+    PlotLink,
+    Slot,
+    Time,
+)
 from fabula.errors import InputError
 from fabula.formats import links, safexml
 from fabula.formats.base import File, Notes, ReadOptions
 from fabula.formats.cat_join import join
-from fabula.formats.cat_writer import ENTITY_CLASSES, HELD, TIME_TAGS, UNCLASSED, build
+from fabula.formats.cat_writer import (
+    ENTITY_CLASSES,
+    HELD,
+    PARTICIPANT,
+    TIME_TAGS,
+    UNCLASSED,
+    build,
+    event_class,
+    spelling,
+    time_type,
+)
 from fabula.formats.safexml import Element
 from fabula.formats.timex import repair_value
 from fabula.formats.tokenized import detokenize, extent, in_text_order, lay_out
-from fabula.formats.xmlexport import Header, legal, write_folder
+from fabula.formats.xmlexport import Header, write_folder
 
 _TIME_LABELS = {tag: label for label, tag in TIME_TAGS.items()}
 _EVENT = re.compile(r"(NEG_)?ACTION_(.+)")
@@ -76,53 +98,44 @@ def _read(file: File, notes: Notes) -> Document:
         if markables.setdefault(markable.get("m_id"), markable) is not markable:
             notes.flaws["markable with the id of another"] += 1
     relations = root.findall("Relations/*")
-    nodes = _add_markables(document, markables, relations, indexes, notes)
+    nodes, owners = _add_markables(document, markables, relations, indexes, header, notes)
+    _add_participants(document, relations, nodes, owners, indexes, notes)
     _add_links(document, relations, nodes, notes)
     links.mark_gold(document)
-    if header:
-        header.restore(document, HELD)
-    elif root.find("Markables/*[@climaxEvent]") is not None:
+    header.restore(document, HELD)
+    if not all(entity.type for entity in document.entities):
+        document.layers.pop("types", None)
+    if not header.id and root.find("Markables/*[@climaxEvent]") is not None:
         document.layers["plot_links"] = GOLD  # in ESC's scheme, where a text may have none
-    has_chains = not header and any(relation.tag.endswith("_DOC_COREF") for relation in relations)
+    has_chains = not header.id and any(r.tag.endswith("_DOC_COREF") for r in relations)
     if document.events and (has_chains or any(event.instance for event in document.events)):
         document.layers["instances"] = GOLD
     return document
 
 
-def _add_tokens(
-    document: Document, root: Element, header: Header | None, notes: Notes
-) -> dict[str, int]:
+def _add_tokens(document: Document, root: Element, header: Header, notes: Notes) -> dict[str, int]:
     """Returns the index of each token by its id."""
     tokens = [
         (token.get("sentence"), token.get("t_id"), (token.text or "").strip())
         for token in root.iterchildren("token")
     ]
+    if header.originals:
+        tokens = [(n, id, header.original(id, word, spelling)) for n, id, word in tokens]
     kept = [token for token in tokens if token[2]]
     if len(kept) < len(tokens):
         notes.flaws["blank token"] += len(tokens) - len(kept)
     indexes = {id: index for index, (_, id, _) in enumerate(kept)}
-    if not kept or len(indexes) < len(kept):
+    if not kept or len(indexes) < len(kept) or None in indexes:
         raise InputError("it needs <token> elements, each with its own t_id, to be CAT XML")
     sentences = [[word for _, _, word in group] for _, group in groupby(kept, lambda t: t[0])]
-    if not header or not _restore_text(document, sentences, header):
-        if header:
-            notes.flaws["export whose words were changed, so its spacing is lost"] += 1
+    if header.size == len(kept):
+        lay_out(document, sentences, (header.gaps.get(id, " ") for id in indexes))
+        document.text += header.gaps.get("", "")
+    else:
+        if header.id:
+            notes.flaws["export whose tokens were changed, so its spacing is lost"] += 1
         lay_out(document, sentences, detokenize(sentences))
     return indexes
-
-
-def _restore_text(document: Document, sentences: list[list[str]], header: Header) -> bool:
-    """Lay the words out as in the text that we exported, if they still spell it."""
-    text, starts = header.text or "", header.starts
-    words = [word for words in sentences for word in words]
-    if len(starts) != len(words):
-        return False
-    ends = [start + len(word) for start, word in zip(starts, words, strict=True)]
-    lay_out(document, sentences, (text[a:b] for a, b in zip([0, *ends], starts, strict=False)))
-    if document.tokens.start != starts or not legal(text).startswith(legal(document.text)):
-        return False
-    document.text = text
-    return True
 
 
 def _add_markables(
@@ -130,15 +143,18 @@ def _add_markables(
     markables: dict[str, Element],
     relations: list[Element],
     indexes: dict[str, int],
+    header: Header,
     notes: Notes,
-) -> dict[str, Node]:
-    """Returns the place of each event and time by its id."""
+) -> tuple[dict[str, Node], dict[str, int]]:
+    """Returns the place of each event and time by its id, and the entity of each mention."""
+    tokens = document.tokens
     chains = _chains(markables, relations, notes)
     linked = {_end(r, end) for r in relations if r.tag == "TLINK" for end in ("source", "target")}
     events: dict[str, Event] = {}
     times: dict[str, Time] = {}
     entities: dict[tuple[bool, str], Entity] = {}
-    for id, markable in markables.items():
+    owners: dict[str, Entity] = {}
+    for key, markable in markables.items():
         tag = markable.tag
         anchors = [indexes.get(anchor.get("t_id")) for anchor in markable]
         found = [index for index in anchors if index is not None]
@@ -146,46 +162,75 @@ def _add_markables(
             notes.flaws["markable on a blank or missing token"] += 1
         if tag.startswith("TIME"):
             value, creation = markable.get("value"), _is_set(markable, "DCT")
-            if found or value or creation or id in linked or markable.get("TAG_DESCRIPTOR") is None:
-                value = repair_value(value, notes)
-                times[id] = time = Time(value=value, label=_TIME_LABELS.get(tag), creation=creation)
+            is_instance = "TAG_DESCRIPTOR" in markable.attrib and key not in linked
+            if found or value or creation or not is_instance:
+                label = header.original(f"m{key}", _TIME_LABELS.get(tag), time_type)
+                times[key] = time = Time(None, None, repair_value(value, notes), label, creation)
                 if found:
-                    time.start, time.end, _ = extent(document.tokens, found)
+                    time.start, time.end, _ = extent(tokens, found)
             continue
         if not found:  # an instance, which only a chain ties to the text
             continue
-        start, end, parts = extent(document.tokens, found)
-        chain = chains.get(id)
-        target = markables[chain] if chain else None
-        shared = None if target is None else target.get("instance_id") or None
-        if event := _EVENT.fullmatch(tag):
-            events[id] = Event(start, end, parts=parts, label=event[2], negated=bool(event[1]))
-            events[id].climax = _is_set(markable, "climaxEvent")
-            events[id].instance = shared or (chain and f"{document.id}#{chain}")
+        start, end, parts = extent(tokens, found)
+        chain = chains.get(key)
+        about = markables[chain] if chain else {}
+        shared = about.get("instance_id") or None
+        if kind := _EVENT.fullmatch(tag):
+            events[key] = event = Event(start, end, markable.get("pred", ""), parts=parts)
+            event.label = header.original(f"m{key}", kind[2], event_class)
+            event.negated, event.spoken = bool(kind[1]), _is_set(markable, "spoken")
+            event.climax = _is_set(markable, "climaxEvent")
+            event.instance = shared or (chain and f"{document.id}#{chain}")
         elif tag.startswith(ENTITY_CLASSES) or tag == UNCLASSED:
-            name = None if target is None else target.get("TAG_DESCRIPTOR") or None
-            key = bool(shared), shared or chain or id
-            entity = entities.setdefault(key, Entity([], name=name, instance=shared))
-            entity.mentions.append(
-                Mention(start, end, None, parts, None if tag == UNCLASSED else tag)
-            )
+            name, added = about.get("TAG_DESCRIPTOR") or None, _is_set(about, "added")
+            new = Entity([], about.get("type") or None, name, shared, added)
+            owners[key] = entities.setdefault((bool(shared), shared or chain or key), new)
+            place = indexes.get(markable.get("head"))
+            head = tokens.start[place] if place is not None and place in found else None
+            label = None if tag == UNCLASSED else tag
+            owners[key].mentions.append(Mention(start, end, head, parts, label))
         else:
             notes.flaws["markable of a kind that is not read"] += 1
-    document.entities = in_text_order(entities.values())
-    return links.add_nodes(document, events, times)
+    ordered = in_text_order(entities.values())
+    document.entities = list(entities.values()) if header.id else ordered
+    places = {id(entity): place for place, entity in enumerate(document.entities)}
+    nodes = links.add_nodes(document, events, times)
+    return nodes, {key: places[id(entity)] for key, entity in owners.items()}
+
+
+def _add_participants(
+    document: Document,
+    relations: list[Element],
+    nodes: dict[str, Node],
+    owners: dict[str, int],
+    indexes: dict[str, int],
+    notes: Notes,
+) -> None:
+    for relation in (relation for relation in relations if relation.tag == PARTICIPANT):
+        node, entity = nodes.get(_end(relation, "source")), owners.get(_end(relation, "target"))
+        slot, place = relation.get("slot"), indexes.get(relation.get("head"))
+        if node and node.layer == "events" and entity is not None and slot in get_args(Slot):
+            head = None if place is None else document.tokens.start[place]
+            participant = Participant(slot, entity, head, relation.get("preposition"))
+            document.events[node.index].participants.append(participant)
+            document.layers["participants"] = GOLD
+        else:
+            notes.flaws["participant with no event, mention or slot"] += 1
 
 
 def _chains(
     markables: dict[str, Element], relations: list[Element], notes: Notes
 ) -> dict[str, str]:
     """The id of the instance markable for each mention that is in a chain."""
-    chains = {}
+    chains: dict[str, str] = {}
     for relation in relations:
         if relation.tag.endswith("_DOC_COREF"):
             target = _end(relation, "target")
             sources = [source.get("m_id") for source in relation.iterchildren("source")]
             if target in markables and sources:
-                chains.update(dict.fromkeys(sources, target))
+                for source in sources:
+                    if chains.setdefault(source, target) != target:
+                        notes.flaws["mention that is in two chains"] += 1
             else:
                 notes.flaws["chain with no mention or no instance"] += 1
     return chains
@@ -197,7 +242,7 @@ def _add_links(
     time_links, plot_links = [], []
     for relation in relations:
         tag, label = relation.tag, relation.get("relType")
-        if tag.endswith("_DOC_COREF"):
+        if tag.endswith("_DOC_COREF") or tag == PARTICIPANT:
             continue
         source, target = nodes.get(_end(relation, "source")), nodes.get(_end(relation, "target"))
         if tag in links.KINDS:

@@ -3,13 +3,16 @@
 from collections.abc import Iterable
 from itertools import count
 
-from fabula.document import Document, Entity, Event, Layer, Mention
+from fabula.document import Document, Layer, Mention
 from fabula.formats import links
 from fabula.formats.safexml import Element
-from fabula.formats.tokenized import covered, sentence_ranges
+from fabula.formats.tokenized import covered, gaps_of, sentence_ranges
 from fabula.formats.xmlexport import Header, add, legal
 
-HELD: tuple[Layer, ...] = ("entities", "events", "instances", "times", "time_links", "plot_links")
+HELD: tuple[Layer, ...] = (
+    *("entities", "types", "events", "participants", "instances"),
+    *("times", "time_links", "plot_links"),
+)
 TIME_TAGS = {
     "DATE": "TIME_DATE",
     "TIME": "TIME_OF_THE_DAY",
@@ -18,6 +21,7 @@ TIME_TAGS = {
 }
 ENTITY_CLASSES = ("HUMAN_PART", "NON_HUMAN_PART", "LOC_")
 UNCLASSED = "ENTITY_MENTION"  # NewsReader's tag, for a mention that has none of ECB+'s classes
+PARTICIPANT = "HAS_PARTICIPANT"  # NewsReader's too; ECB+ ties no participant to its event
 _EVENT_CLASSES = ("STATE", "REPORTING", "ASPECTUAL", "CAUSATIVE", "PERCEPTION", "GENERIC")
 
 
@@ -25,20 +29,13 @@ def build(document: Document) -> tuple[Element, Header]:
     from lxml import etree
 
     header = Header.of(document, HELD)
-    header.text = document.text
     root = etree.Element("Document", doc_name=legal(f"{document.id}.xml"))
-    tokens, words = document.tokens, document.words()
-    for number, sentence in enumerate(sentence_ranges(document, "CAT XML")):
-        for place, index in enumerate(sentence):
-            add(root, "token", t_id=index + 1, sentence=number, number=place).text = legal(
-                words[index]
-            )
-            if words[index].strip():  # a token of white space does not survive in XML
-                header.starts.append(tokens.start[index])
+    tokens = document.tokens
+    _add_tokens(root, document, header)
     markables, relations = add(root, "Markables"), add(root, "Relations")
     markable_ids, relation_ids = count(1), count(1)
 
-    def mark(tag: str, indexes: Iterable[int] = (), **attributes: object) -> int:
+    def mark(tag: str, indexes: Iterable[int] = (), /, **attributes: object) -> int:
         id = next(markable_ids)
         markable = add(markables, tag, m_id=id, **attributes)
         for index in indexes:
@@ -51,32 +48,48 @@ def build(document: Document) -> tuple[Element, Header]:
             add(relation, "source", m_id=source)
         add(relation, "target", m_id=target)
 
-    def chain(tag: str, mentions: list[int], name: str | None, instance: str | None) -> None:
-        target = mark(tag, TAG_DESCRIPTOR=name or "", instance_id=instance)
-        relate(
-            "CROSS_DOC_COREF" if instance else "INTRA_DOC_COREF", mentions, target, note=instance
-        )
+    def chain(tag: str, mentions: list[int], instance: str | None, **attributes: object) -> None:
+        target = mark(tag, instance_id=instance, **attributes)
+        relate(f"{'CROSS' if instance else 'INTRA'}_DOC_COREF", mentions, target, note=instance)
 
+    def token_id(offset: int | None) -> int | None:
+        return None if offset is None else tokens.at(offset) + 1
+
+    fillers: dict[tuple[int, int | None], int] = {}  # the mention for an entity and a head
+    for number, entity in enumerate(document.entities):
+        mentions = []
+        for mention in entity.mentions:
+            id = mark(_mention_tag(mention), covered(tokens, mention), head=token_id(mention.head))
+            fillers[number, mention.head] = id
+            mentions.append(id)
+        fillers[number, None] = mentions[0]
+        if len(mentions) > 1 or entity.name or entity.instance or entity.type or entity.added:
+            tag, added = _mention_tag(entity.mentions[0]), "TRUE" if entity.added else None
+            about = {"TAG_DESCRIPTOR": entity.name or "", "type": entity.type, "added": added}
+            chain(tag, mentions, entity.instance, **about)
     ids: dict[str, list[int]] = {"events": [], "times": []}
     instances: dict[str, tuple[str, list[int]]] = {}
     for event in document.events:
-        id = mark(_event_tag(event), covered(tokens, event), climaxEvent=_flag(event.climax))
+        tag = f"{'NEG_' if event.negated else ''}ACTION_{event_class(event.label)}"
+        about = {"pred": event.lemma or None, "spoken": "TRUE" if event.spoken else None}
+        id = mark(tag, covered(tokens, event), climaxEvent=_flag(event.climax), **about)
+        header.respell(f"m{id}", event.label, event_class)
         ids["events"].append(id)
         if event.instance:
-            instances.setdefault(event.instance, (_event_tag(event), []))[1].append(id)
-    for time in document.times:
-        indexes = (
-            () if time.start is None or time.end is None else tokens.within(time.start, time.end)
-        )
-        tag = TIME_TAGS.get(time.label or "", "TIME_DATE")
-        ids["times"].append(mark(tag, indexes, value=time.value or "", DCT=_flag(time.creation)))
-    for entity in document.entities:
-        if not entity.added:
-            mentions = [mark(_mention_tag(m), covered(tokens, m)) for m in entity.mentions]
-            if _needs_chain(entity):
-                chain(_mention_tag(entity.mentions[0]), mentions, entity.name, entity.instance)
+            instances.setdefault(event.instance, (tag, []))[1].append(id)
+        for p in event.participants:
+            filler = fillers.get((p.entity, p.head), fillers[p.entity, None])
+            role = {"slot": p.slot, "head": token_id(p.head), "preposition": p.preposition}
+            relate(PARTICIPANT, [id], filler, **role)
     for instance, (tag, mentions) in instances.items():
-        chain(tag, mentions, None, instance)
+        chain(tag, mentions, instance, TAG_DESCRIPTOR="")
+    for time in document.times:
+        start, end = time.start, time.end
+        indexes = () if start is None or end is None else tokens.within(start, end)
+        tag = TIME_TAGS[time_type(time.label)]
+        id = mark(tag, indexes, value=time.value or "", DCT=_flag(time.creation))
+        header.respell(f"m{id}", time.label, time_type)
+        ids["times"].append(id)
 
     for link in document.time_links:
         source, target = (ids[node.layer][node.index] for node in (link.source, link.target))
@@ -97,19 +110,33 @@ def build(document: Document) -> tuple[Element, Header]:
     return root, header
 
 
-def _event_tag(event: Event) -> str:
-    label = event.label if event.label in _EVENT_CLASSES else "OCCURRENCE"
-    return f"{'NEG_' if event.negated else ''}ACTION_{label}"
+def spelling(word: str | None) -> str:
+    return legal(word or "").strip()
+
+
+def event_class(label: str | None) -> str:
+    return label if label in _EVENT_CLASSES else "OCCURRENCE"
+
+
+def time_type(label: str | None) -> str:
+    return label if label in TIME_TAGS else "DATE"
+
+
+def _add_tokens(root: Element, document: Document, header: Header) -> None:
+    words, around = document.words(), gaps_of(document)
+    for number, sentence in enumerate(sentence_ranges(document, "CAT XML")):
+        for place, index in enumerate(sentence):
+            token = add(root, "token", t_id=index + 1, sentence=number, number=place)
+            token.text = header.respell(index + 1, words[index], spelling)
+            if around[index] != " ":
+                header.gaps[str(index + 1)] = around[index]
+    header.gaps[""], header.size = around[-1], len(words)
 
 
 def _mention_tag(mention: Mention) -> str:
     label = mention.label or ""
     known = label.startswith(ENTITY_CLASSES) and label.isascii() and label.isidentifier()
     return label if known else UNCLASSED
-
-
-def _needs_chain(entity: Entity) -> bool:
-    return len(entity.mentions) > 1 or bool(entity.name or entity.instance)
 
 
 def _flag(value: bool) -> str:

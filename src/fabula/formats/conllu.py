@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import count
+from itertools import count, pairwise
 from pathlib import Path
 
 from fabula.document import GOLD, Document, Entity, Mention
@@ -12,12 +12,15 @@ from fabula.document.validation import is_date, is_forest
 from fabula.errors import InputError
 from fabula.formats import corefud
 from fabula.formats.base import File, Notes, ReadOptions
+from fabula.formats.collection import read_each
 from fabula.formats.conllu_writer import lines, unescape
-from fabula.formats.tokenized import in_text_order, lay_out, split_lines
+from fabula.formats.tokenized import add_tags, in_text_order, lay_out, unix_lines
 
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
 SALIENT_IN = 3  # GUM counts how many of five summaries mention an entity; this is a majority
 _ROW = re.compile(r"^1(?:-\d+)?(?:\t[^\t\n]+){9}$", re.MULTILINE)
+_NEWDOC = re.compile(r"\n# ?newdoc\b")
+_FIELDS = re.compile(r"# ?global\.Entity ?=(.*)")
 _RARE_KEYS = re.compile("NewPar=|Verbatim=")
 
 
@@ -38,35 +41,28 @@ def recognises(file: File) -> bool:
 
 def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
     """One document for each `# newdoc`, or one for the whole file if it has none."""
-    groups: list[list[_Sentence]] = []
-    for sentence in _sentences(file.text()):
-        if not groups or "newdoc" in sentence.comments or "newdoc id" in sentence.comments:
-            groups.append([])
-        groups[-1].append(sentence)
-    if not groups:
-        raise InputError("it has no sentences, so it is not CoNLL-U")
-    fields = None  # declared once, for the rest of the file
-    for number, sentences in enumerate(groups, 1):
+    text = unix_lines(file.text())
+    pieces = list(_pieces(text))
+    numbers = {line: number for number, (line, _) in enumerate(pieces, 1)}
+    declared = _FIELDS.search(text)
+    fields = declared[1].strip() if declared else "eid"
+
+    def read_piece(line: int, piece: slice) -> Document:
+        nonlocal fields  # a declaration holds for the rest of the file
+        sentences = list(_sentences(text[piece], line))
+        if not sentences:
+            raise InputError("the document has no sentences; remove it")
         comments = sentences[0].comments
         fields = comments.get("global.Entity", fields)
-        id = comments.get("newdoc id") or (f"{file.id}-{number}" if len(groups) > 1 else None)
-        document = file.document("", id)
+        numbered = f"{file.id}-{numbers[line]}" if len(pieces) > 1 else None
+        document = file.document("", comments.get("newdoc id") or numbered)
         _add_tokens(document, sentences, notes)
         _add_syntax(document, sentences, notes)
         _add_metadata(document, comments, notes)
-        entities = corefud.read_entities(
-            document.tokens, *_nodes(sentences), fields or "eid", notes
-        )
-        if entities or "global.Entity" in comments:
-            document.entities = in_text_order(entities.values())
-            document.layers["entities"] = GOLD
-        if (salient := comments.get("meta::salientEntities")) is not None:
-            # OntoGUM copies this line from GUM and then numbers its entities afresh.
-            if "-" in (fields or ""):
-                document.salient = _salient_names(document, entities, salient, notes)
-            else:
-                notes.flaws["list of salient entities that belongs to another annotation"] += 1
-        yield document
+        _add_entities(document, sentences, fields, notes)
+        return document
+
+    return read_each(file, pieces, read_piece, notes)
 
 
 def write(documents: Iterable[Document], path: Path) -> None:
@@ -77,10 +73,25 @@ def write(documents: Iterable[Document], path: Path) -> None:
             out.writelines(f"{line}\n" for line in lines(document, numbers))
 
 
-def _sentences(text: str) -> Iterator[_Sentence]:
-    sentence = _Sentence(1)
+def _pieces(text: str) -> Iterator[tuple[int, slice]]:
+    """The first line and the extent of each document, with the comments above its `# newdoc`."""
+    starts = [0]
+    for newdoc in _NEWDOC.finditer(text):
+        start = newdoc.start() + 1
+        while start > starts[-1] and text[(above := text.rfind("\n", 0, start - 1) + 1)] == "#":
+            start = above
+        if text.find("\t", starts[-1], start) >= 0:  # rows come before it
+            starts.append(start)
+    line = 1
+    for start, end in pairwise([*starts, len(text)]):
+        yield line, slice(start, end)
+        line += text.count("\n", start, end)
+
+
+def _sentences(text: str, first_line: int) -> Iterator[_Sentence]:
+    sentence = _Sentence(first_line)
     comments, rows = sentence.comments, sentence.rows
-    for number, line in enumerate([*map(str.rstrip, split_lines(text)), ""], 1):
+    for number, line in enumerate([*map(str.rstrip, text.split("\n")), ""], first_line):
         if not line:
             if rows:
                 _find_words(sentence)
@@ -183,12 +194,8 @@ def _add_syntax(document: Document, sentences: list[_Sentence], notes: Notes) ->
         # The later pieces of a word that a typo split have no lemma.
         tokens.lemma = [row[FORM] if row[LEMMA] == "_" else row[LEMMA] for row in rows]
         document.layers["lemmas"] = GOLD
-    tags, labels = [row[XPOS] for row in rows], [row[DEPREL] for row in rows]
-    if "_" not in tags:
-        tokens.tag = tags
-        document.layers["tags"] = GOLD
-    elif set(tags) != {"_"}:
-        notes.flaws["document with tags on only some words"] += 1
+    add_tags(document, [row[XPOS] for row in rows], notes)
+    labels = [row[DEPREL] for row in rows]
     if "_" not in labels and is_forest(heads):
         tokens.head, tokens.dep = heads, labels
         document.layers["dependencies"] = GOLD
@@ -209,6 +216,23 @@ def _add_metadata(document: Document, comments: dict[str, str], notes: Notes) ->
         notes.flaws["date that cannot be made out"] += 1
     document.title = meta.pop("title", None)
     document.meta = meta
+
+
+def _add_entities(
+    document: Document, sentences: list[_Sentence], fields: str, notes: Notes
+) -> None:
+    comments = sentences[0].comments
+    entities = corefud.read_entities(document.tokens, *_nodes(sentences), fields, notes)
+    if entities or "global.Entity" in comments:
+        document.entities = in_text_order(entities.values())
+        document.layers["entities"] = GOLD
+    if (salient := comments.get("meta::salientEntities")) is None:
+        return
+    # OntoGUM copies this line from GUM and then numbers its entities afresh.
+    if "-" in fields:
+        document.salient = _salient_names(document, entities, salient, notes)
+    else:
+        notes.flaws["list of salient entities that belongs to another annotation"] += 1
 
 
 def _salient_names(

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from fabula.document import Document
 from fabula.formats import corefud
-from fabula.formats.tokenized import sentence_ranges
+from fabula.formats.tokenized import gaps_of, sentence_ranges
 
 _ESCAPES = {" ": "s", "\t": "t", "\r": "r", "\n": "n", "|": "p", "\\": "\\"}
 _UNESCAPES = {letter: character for character, letter in _ESCAPES.items()}
@@ -33,7 +33,7 @@ def lines(document: Document, entity_numbers: Iterator[int]) -> Iterator[str]:
     text, tokens = document.text, document.tokens
     sentences = sentence_ranges(document, "CoNLL-U")
     words = document.words()
-    gaps = [text[a:b] for a, b in zip([0, *tokens.end], [*tokens.start, len(text)], strict=True)]
+    gaps = gaps_of(document)
     brackets = corefud.write_entities(document, entity_numbers)
     yield from _heading(document)
     for number, sentence in enumerate(sentences, 1):
@@ -61,21 +61,8 @@ def lines(document: Document, entity_numbers: Iterator[int]) -> Iterator[str]:
                 is_root = governor == index or governor not in sentence
                 head = "0" if is_root else str(governor - sentence.start + 1)
                 label = tokens.dep[index].strip() or "dep"
-            id = str(index - sentence.start + 1)
-            yield "\t".join(
-                (
-                    id,
-                    _cell(word),
-                    lemma,
-                    "_",
-                    tag,
-                    "_",
-                    head,
-                    _cell(label),
-                    "_",
-                    "|".join(misc) or "_",
-                )
-            )
+            word_cells = str(index - sentence.start + 1), _cell(word), lemma, "_", tag, "_"
+            yield "\t".join((*word_cells, head, _cell(label), "_", "|".join(misc) or "_"))
         yield ""
 
 

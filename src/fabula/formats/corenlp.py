@@ -13,7 +13,14 @@ from fabula.errors import InputError
 from fabula.formats import safexml
 from fabula.formats.base import File, Notes, ReadOptions
 from fabula.formats.safexml import Element
-from fabula.formats.tokenized import PENN_ESCAPES, detokenize, in_text_order, lay_out, name_class
+from fabula.formats.tokenized import (
+    PENN_ESCAPES,
+    add_tags,
+    detokenize,
+    in_text_order,
+    lay_out,
+    name_class,
+)
 
 _WIDEST_GAP = 10_000  # characters; only the offsets say how much was between two words
 _TOKEN_KEYS = {"POS": "pos", "NER": "ner", "word": "word", "lemma": "lemma"} | {
@@ -87,7 +94,7 @@ def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
     document = file.document("")
     if output.doc_date and is_date(output.doc_date[:10]):
         document.date = output.doc_date[:10]
-    _add_tokens(document, sentences)
+    _add_tokens(document, sentences, notes)
     _add_dependencies(document, sentences, notes)
     if output.corefs is not None:
         _add_entities(document, sentences, output.corefs, notes)
@@ -127,7 +134,7 @@ def _from_xml(root: Element) -> dict[str, object]:
     return {"sentences": sentences, "corefs": corefs, "docDate": root.findtext("document/docDate")}
 
 
-def _add_tokens(document: Document, sentences: list[_Sentence]) -> None:
+def _add_tokens(document: Document, sentences: list[_Sentence], notes: Notes) -> None:
     tokens = [token for sentence in sentences for token in sentence.tokens]
     words = [[_spelling(token) for token in sentence.tokens] for sentence in sentences]
     gaps = _gaps(tokens)
@@ -136,9 +143,7 @@ def _add_tokens(document: Document, sentences: list[_Sentence]) -> None:
     if all(token.lemma for token in tokens):
         document.tokens.lemma = [token.lemma or "" for token in tokens]
         document.layers["lemmas"] = GOLD
-    if all(token.pos for token in tokens):
-        document.tokens.tag = [token.pos or "" for token in tokens]
-        document.layers["tags"] = GOLD
+    add_tags(document, [token.pos or "" for token in tokens], notes)
     if all(token.ner for token in tokens):
         classes = [(n, token.ner or "O") for n, s in enumerate(sentences) for token in s.tokens]
         for (_, label), group in groupby(range(len(tokens)), classes.__getitem__):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any, get_args
 
@@ -10,8 +11,9 @@ import msgspec
 from fabula.document import GOLD, Document, Layer
 from fabula.document.validation import problems
 from fabula.errors import InputError
+from fabula.formats import corrections
 from fabula.formats.base import File, Notes, ReadOptions
-from fabula.formats.tokenized import text_order
+from fabula.formats.collection import read_each
 
 VERSION = 1
 """The value of the key `fabula`. It goes up when an older release would misread a line."""
@@ -46,25 +48,16 @@ def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
 
     A layer keeps the origin that `layers` records for it, and is gold if it has none there.
     """
-    records = _records(file.text())
-    bad = []
-    for number, record in records:
-        try:
-            yield _document(record, file, number, notes)
-        except InputError as error:
-            bad.append((number, str(error)))
-    if not records:
-        raise InputError("it has no documents")
-    if len(bad) == len(records):
-        raise InputError(f"line {bad[0][0]}: {bad[0][1]}")
-    notes.left_out += [(f"{file.name}, line {number}", cause) for number, cause in bad]
+    return read_each(file, _records(file.text()), partial(_document, file, notes), notes)
 
 
 def write(documents: Iterable[Document], path: Path) -> None:
     """Write one file, with a line for each document."""
     with path.open("wb") as out:
         for document in documents:
-            line = msgspec.json.encode({"fabula": VERSION, **msgspec.structs.asdict(document)})
+            record = {"fabula": VERSION, **msgspec.to_builtins(document)}
+            corrections.add_ids(record)
+            line = msgspec.json.encode(record)
             # Some programs end a line at these, though JSON does not.
             for character in "\x85\u2028\u2029":
                 line = line.replace(character.encode(), rb"\u%04x" % ord(character))
@@ -97,7 +90,7 @@ def _is_export(record: dict[str, Any]) -> bool:
     )
 
 
-def _document(line: str, file: File, number: int, notes: Notes) -> Document:
+def _document(file: File, notes: Notes, number: int, line: str) -> Document:
     try:
         record = msgspec.json.decode(line, type=dict[str, Any])
         if (version := record.pop("fabula", VERSION)) != VERSION:
@@ -124,10 +117,9 @@ def _document(line: str, file: File, number: int, notes: Notes) -> Document:
         for layer in get_args(Layer)
         if _has(layer, record, document)
     }
+    corrections.follow(document, record, notes)
     if problem := next(problems(document), None):
         raise InputError(" ".join(problem.split()))
-    for entity in document.entities:
-        entity.mentions.sort(key=text_order)
     return document
 
 
@@ -144,6 +136,7 @@ def _has(layer: Layer, record: dict[str, Any], document: Document) -> bool:
     if not key:
         return named or bool(content) or "layers" not in record
     if named or ("layers" not in record and layer == "participants"):
-        return not content or any(key in item for item in content)
+        given = [key in item for item in content]
+        return all(given) or (layer != "types" and any(given))
     values = [item.get(key) for item in content]
     return any(values) and (layer != "types" or all(values))

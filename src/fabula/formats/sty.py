@@ -24,7 +24,7 @@ from fabula.formats import links, safexml
 from fabula.formats.base import File, Notes, ReadOptions
 from fabula.formats.sty_frames import add_frames
 from fabula.formats.sty_records import Story
-from fabula.formats.tokenized import extent, in_text_order, text_order
+from fabula.formats.tokenized import add_tags, extent, in_text_order, text_order
 
 # The files hold labels; these numbers match them to the examples of the published scale.
 VALENCES = {
@@ -119,13 +119,8 @@ def _add_tags_and_lemmas(document: Document, story: Story) -> None:
     tags = {
         story.indexes[target]: tag for target, tag in targets.values() if target in story.indexes
     }
-    if len(tags) < len(document.tokens):
-        if tags:
-            story.notes.flaws["document with tags on only some words"] += 1
-        return
-    document.tokens.tag = [tags[index] for index in range(len(tags))]
-    document.layers["tags"] = GOLD
-    if not story.records("stem"):
+    add_tags(document, [tags.get(index, "") for index in range(len(document.tokens))], story.notes)
+    if not document.tokens.tag or not story.records("stem"):
         return
     # A word has a stem only where that differs from the word.
     words = zip(document.words(), document.tokens.tag, strict=True)

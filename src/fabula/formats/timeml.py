@@ -14,7 +14,6 @@ HELD: tuple[Layer, ...] = ("events", "times", "time_links")
 _SOURCES = ("eventInstanceID", "timeID")
 _TARGETS = ("relatedToEventInstance", "relatedToTime", "subordinatedEventInstance")
 _EVENT_CLASSES = ("REPORTING", "PERCEPTION", "ASPECTUAL", "I_ACTION", "I_STATE", "STATE")
-_RELATIONS = {"CONTAINS": "INCLUDES"}  # ESC's word for it
 _METADATA_DATE = "t0"  # in our files, a creation time that only repeats the document's date
 
 
@@ -30,7 +29,7 @@ def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
     text, spans = _text_and_spans(root if body is None else body)
     if not text.strip():
         raise InputError("it has no text in <TEXT>")
-    if header and header.text and legal(header.text) == text:
+    if header.text and legal(header.text) == text:
         text = header.text
     document = file.document(text, safexml.text_of(root.find("DOCID")))
     document.title = safexml.text_of(root.find("TITLE")) or None
@@ -38,40 +37,37 @@ def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
     times: dict[str, Time] = {}
     for element in root.iter("EVENT", "TIMEX3"):
         id = element.get("eid") or element.get("tid") or ""
-        parts = (header and header.spans.get(id)) or spans.get(element) or []
-        if not all(0 <= part.start < part.end <= len(text) for part in parts) or any(
-            part.start < parts[0].start or part.end > parts[-1].end for part in parts
-        ):
-            raise InputError("its <?fabula ...?> line does not fit the text; remove that line")
+        parts = spans.get(element, [])
+        if id in header.spans:
+            parts = _true_parts(header.spans[id], parts, text, header, notes)
         creation = element.get("functionInDocument") == "CREATION_TIME"
         if not id or id in events or id in times:
             notes.flaws["event or time without an id of its own"] += 1
         elif element.tag == "EVENT" and parts:
-            events[id] = Event(parts[0].start, parts[-1].end, label=element.get("class"))
+            label = header.original(id, element.get("class"), _event_class)
+            events[id] = Event(parts[0].start, parts[-1].end, label=label)
             events[id].parts = parts if len(parts) > 1 else []
         elif element.tag == "EVENT" or not (element in spans or creation):
             notes.flaws["event or time outside the text"] += 1
-        elif not (header and id == _METADATA_DATE):
+        elif not (header.id and id == _METADATA_DATE):
             start, end = (parts[0].start, parts[-1].end) if parts else (None, None)
-            times[id] = Time(
-                start, end, element.get("value") or None, element.get("type"), creation
-            )
+            label = header.original(id, element.get("type"), _time_type)
+            times[id] = Time(start, end, element.get("value") or None, label, creation)
     nodes = links.add_nodes(document, events, times)
-    _add_instances(root, events, nodes, header is not None, notes)
+    _add_instances(root, events, nodes, bool(header.id), notes)
     found = [
         links.time_link(
             link.tag,
             _end(link, _SOURCES, nodes),
             _end(link, _TARGETS, nodes),
-            link.get("relType"),
+            header.original(link.get("lid"), link.get("relType"), _relation),
             notes,
         )
         for link in root.iter(*links.KINDS)
     ]
     document.time_links = links.distinct(found, notes)
     links.mark_gold(document)
-    if header:
-        header.restore(document, HELD)
+    header.restore(document, HELD)
     yield document
 
 
@@ -100,6 +96,18 @@ def _text_and_spans(body: Element) -> tuple[str, dict[Element, list[Span]]]:
 
     visit(body)
     return "".join(pieces), spans
+
+
+def _true_parts(
+    kept: list[Span], marked: list[Span], text: str, header: Header, notes: Notes
+) -> list[Span]:
+    """The pieces that an export kept for a mark, unless the user has moved the mark or the text."""
+    offsets = [0, *(offset for part in kept for offset in (part.start, part.end)), len(text)]
+    sound = kept and offsets == sorted(offsets) and all(part.start < part.end for part in kept)
+    if sound and header.size == len(text) and all(span.end == kept[0].end for span in marked):
+        return kept
+    notes.flaws["discontinuous or overlapping mark of an export that was changed"] += 1
+    return marked
 
 
 def _add_instances(
@@ -131,7 +139,7 @@ def _build(document: Document) -> tuple[Element, Header]:
     from lxml import etree
 
     header = Header.of(document, HELD)
-    text = legal(document.text)
+    text, header.size = legal(document.text), len(document.text)
     header.text = None if text == document.text else document.text
     root = etree.Element("TimeML")
     add(root, "DOCID").text = legal(document.id)
@@ -143,15 +151,16 @@ def _build(document: Document) -> tuple[Element, Header]:
     marks: list[tuple[list[Span], str, Element]] = []
     for number, time in enumerate(document.times, 1):
         implicit = time.start is None or time.end is None
-        element = _timex(dated if implicit and time.creation else body, f"t{number}", time)
+        label = header.respell(f"t{number}", time.label, _time_type)
+        element = _timex(dated if implicit and time.creation else body, f"t{number}", label, time)
         if time.start is not None and time.end is not None:
             marks.append(([Span(time.start, time.end)], f"t{number}", element))
     if document.date and not any(time.creation for time in document.times):
-        _timex(dated, _METADATA_DATE, Time(value=document.date, label="DATE", creation=True))
+        _timex(dated, _METADATA_DATE, "DATE", Time(value=document.date, creation=True))
     if not len(dated):
         root.remove(dated)
     for number, event in enumerate(document.events, 1):
-        label = event.label if event.label in _EVENT_CLASSES else "OCCURRENCE"
+        label = header.respell(f"e{number}", event.label, _event_class)
         element = add(body, "EVENT", eid=f"e{number}", **{"class": label})
         marks.append((event.parts or [Span(event.start, event.end)], f"e{number}", element))
         polarity = "NEG" if event.negated else "POS"
@@ -164,7 +173,7 @@ def _build(document: Document) -> tuple[Element, Header]:
         if link.kind == "SUBORDINATING":
             target = "subordinatedEventInstance"
         ends = {source: _node_id(link.source), target: _node_id(link.target)}
-        relation = _RELATIONS.get(link.relation, link.relation)
+        relation = header.respell(f"l{number}", link.relation, _relation)
         add(root, links.TAGS[link.kind], lid=f"l{number}", relType=relation, **ends)
     root.text = "\n"
     for element in root:
@@ -172,9 +181,20 @@ def _build(document: Document) -> tuple[Element, Header]:
     return root, header
 
 
-def _timex(parent: Element, id: str, time: Time) -> Element:
+def _event_class(label: str | None) -> str:
+    return label if label in _EVENT_CLASSES else "OCCURRENCE"
+
+
+def _time_type(label: str | None) -> str:
+    return label or "DATE"
+
+
+def _relation(relation: str | None) -> str:
+    return "INCLUDES" if relation == "CONTAINS" else relation or ""  # ESC's word for it
+
+
+def _timex(parent: Element, id: str, label: str, time: Time) -> Element:
     function = "CREATION_TIME" if time.creation else None
-    label = time.label or "DATE"
     return add(
         parent, "TIMEX3", tid=id, type=label, value=time.value or "", functionInDocument=function
     )

@@ -6,10 +6,17 @@ from itertools import accumulate, chain, pairwise
 
 from fabula.document import GOLD, Document, Entity, Event, Mention, Span, Tokens
 from fabula.errors import InputError
+from fabula.formats.base import Notes
 
 PENN_ESCAPES = {"``": "“", "''": "”", "/.": ".", "/?": "?", "/-": "-"} | dict(
     zip(("-LRB-", "-RRB-", "-LSB-", "-RSB-", "-LCB-", "-RCB-"), "()[]{}", strict=True)
 )
+BLANK = ("_", "-", "")
+_PENN_TAGS = {
+    *("CC", "CD", "DT", "EX", "FW", "IN", "JJ", "JJR", "JJS", "LS", "MD", "NN", "NNS", "NNP"),
+    *("NNPS", "PDT", "POS", "PRP", "PRP$", "RB", "RBR", "RBS", "RP", "SYM", "TO", "UH", "VB"),
+    *("VBD", "VBG", "VBN", "VBP", "VBZ", "WDT", "WP", "WP$", "WRB", "ADD", "HYPH", "NFP", "XX"),
+}
 _NAME_CLASSES = {"PER": "PERSON", "ORG": "ORGANIZATION"} | dict.fromkeys(
     ("LOC", "GPE", "CITY", "STATE_OR_PROVINCE", "COUNTRY"), "LOCATION"
 )
@@ -75,6 +82,20 @@ def lay_out(document: Document, sentences: Sequence[Sequence[str]], gaps: Iterab
     document.layers.update({"tokens": GOLD, "sentences": GOLD})
 
 
+def add_tags(document: Document, tags: list[str], notes: Notes) -> None:
+    """Keep the tags if every word has one and they are Penn's, which the annotators rely on."""
+    words = [tag for tag in tags if tag[:1].isalpha()]
+    if set(tags) <= set(BLANK):
+        return
+    if not set(tags).isdisjoint(BLANK):
+        notes.flaws["document with tags on only some words"] += 1
+    elif 2 * sum(map(_PENN_TAGS.__contains__, words)) < len(words):
+        notes.flaws["document whose tags are not those of the Penn Treebank"] += 1
+    else:
+        document.tokens.tag = tags
+        document.layers["tags"] = GOLD
+
+
 def extent(tokens: Tokens, indexes: Iterable[int]) -> tuple[int, int, list[Span]]:
     """The start and end of some tokens, and their pieces if they are not all adjacent."""
     parts = [Span(tokens.start[first], tokens.end[last]) for first, last in runs(indexes)]
@@ -114,9 +135,9 @@ def number(text: str | None) -> int | None:
     return int(text) if text and text.isdecimal() and len(text) < 10 else None
 
 
-def split_lines(text: str) -> list[str]:
+def unix_lines(text: str) -> str:
     """Unlike `str.splitlines`, this leaves alone a form feed or the like within a word."""
-    return text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def sentence_ranges(document: Document, format: str) -> list[range]:
@@ -126,6 +147,12 @@ def sentence_ranges(document: Document, format: str) -> list[range]:
         raise InputError(f'"{document.id}" has no tokens, which {format} needs; annotate it first')
     firsts = {tokens.within(span.start, span.end).start for span in document.sentences}
     return [range(*bounds) for bounds in pairwise(sorted({0, *firsts, len(tokens)}))]
+
+
+def gaps_of(document: Document) -> list[str]:
+    """The text before each token, and lastly the text after them all."""
+    text, tokens = document.text, document.tokens
+    return [text[a:b] for a, b in zip([0, *tokens.end], [*tokens.start, len(text)], strict=True)]
 
 
 def covered(tokens: Tokens, span: Event | Mention) -> list[int]:

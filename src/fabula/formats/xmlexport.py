@@ -17,6 +17,8 @@ _ILLEGAL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _DEVICES = re.compile(r"(?i)con|prn|aux|nul|com\d|lpt\d")  # no file on Windows has such a name
 _LONGEST_NAME = 100
 
+Spelling = Callable[[str | None], str]
+
 
 class Header(msgspec.Struct, omit_defaults=True):
     """What the format has no place for. Other tools pass over it: it is a `<?fabula ...?>`."""
@@ -28,9 +30,11 @@ class Header(msgspec.Struct, omit_defaults=True):
     meta: dict[str, str] = {}
     salient: list[str] | None = None
     layers: list[Layer] = []  # tells "no events" from "events not looked for"
-    text: str | None = None  # where the elements cannot spell it
-    starts: list[int] = []  # of the tokens
-    spans: dict[str, list[Span]] = {}  # the true pieces of what could not be marked inline
+    size: int = 0  # tokens in CAT, characters in TimeML; if that changes, offsets are stale
+    text: str | None = None  # TimeML: where it has characters that XML forbids
+    spans: dict[str, list[Span]] = {}  # TimeML: the true pieces of what cannot be marked inline
+    gaps: dict[str, str] = {}  # CAT: what precedes a token, if not a space; "" is the text's end
+    originals: dict[str, str | None] = {}  # by id: words and labels that had to be respelt
 
     @classmethod
     def of(cls, document: Document, held: Iterable[Layer]) -> "Header":
@@ -39,8 +43,9 @@ class Header(msgspec.Struct, omit_defaults=True):
         return cls(document.id, *metadata, document.salient, layers)
 
     @classmethod
-    def find(cls, root: Element) -> "Header | None":
-        for node in root.itersiblings(preceding=True):
+    def find(cls, root: Element) -> "Header":
+        """The header of a file. One with no id stands for a file that we did not write."""
+        for node in root.itersiblings():
             if node.target == "fabula":
                 try:
                     header = msgspec.json.decode(node.text or "", type=cls)
@@ -49,9 +54,23 @@ class Header(msgspec.Struct, omit_defaults=True):
                 except msgspec.DecodeError:
                     pass
                 raise InputError("its <?fabula ...?> line is damaged; remove that line")
-        return None
+        return cls("")
+
+    def respell(self, id: object, value: str | None, spell: Spelling) -> str:
+        """A word or label as the format must have it. The original is kept."""
+        if (spelt := spell(value)) != value:
+            self.originals[str(id)] = value
+        return spelt
+
+    def original(self, id: str | None, spelt: str | None, spell: Spelling) -> str | None:
+        """The inverse of `respell`, unless the user has since corrected the file."""
+        if id in self.originals and spell(self.originals[id]) == spelt:
+            return self.originals[id]
+        return spelt
 
     def restore(self, document: Document, held: Iterable[Layer]) -> None:
+        if not self.id:
+            return
         document.id, document.title, document.date = self.id, self.title, self.date
         document.categories, document.meta = self.categories, self.meta
         document.salient = self.salient
@@ -85,7 +104,8 @@ def write_folder(
         root, header = build(document)
         # JSON in ASCII has no character that XML forbids, and with ">" escaped it cannot end early.
         payload = json.dumps(msgspec.to_builtins(header), separators=(",", ":"))
-        root.addprevious(etree.ProcessingInstruction("fabula", payload.replace(">", r"\u003e")))
+        # It goes last, since a format is recognised by the opening of the file.
+        root.addnext(etree.ProcessingInstruction("fabula", payload.replace(">", r"\u003e")))
         data = etree.tostring(root.getroottree(), encoding="UTF-8", xml_declaration=True)
         (folder / (_file_name(document.id, taken) + extension)).write_bytes(data + b"\n")
 
