@@ -1,9 +1,14 @@
 """What holds for every reader and every writer."""
 
+import gzip
+import io
 import random
 import re
+import zipfile
+from functools import partial
 
 import annotated_samples
+import everyday_samples
 import msgspec
 import pytest
 from annotated_samples import CONLL2012, read
@@ -17,7 +22,9 @@ from fabula.formats import FORMATS
 from fabula.formats.base import File
 from fabula.formats.registry import BY_NAME, recognise, split_suffix
 
-SAMPLES = annotated_samples.SAMPLES
+SAMPLES = annotated_samples.SAMPLES + [
+    (format, *file) for format, file in everyday_samples.SAMPLES.items()
+]
 DAMAGES = 300  # for each sample
 
 
@@ -44,6 +51,11 @@ def check(document):
 
 def damaged(data, rng):
     """The file after one to three accidents, most of which leave its outer syntax whole."""
+    if data.startswith(b"PK") and rng.random() < 0.8:  # inside, or it is only a wrong checksum
+        archive = zipfile.ZipFile(io.BytesIO(data))
+        members = {name: archive.read(name) for name in archive.namelist()}
+        name = rng.choice(archive.namelist())
+        return everyday_samples.zipped(members | {name: damaged(members[name], rng)})
     for _ in range(rng.randint(1, 3)):
         pattern = rng.choice(
             [rb"\d+", rb"\d+", rb"\w+", rb'"[^"]*"', rb"(?<=>)[^<]+", rb".*\n", rb"[\s\S]"]
@@ -97,6 +109,21 @@ def test_a_damaged_file_gives_sound_documents_or_our_error(format, name, data):
         try:
             recognise(File(name, "sample", content), "")
             for document in read(format, content):
+                check(document)
+        except InputError as error:
+            assert "\n" not in str(error), seed
+
+
+@pytest.mark.parametrize("name", ["a.zip", "a.tar", "a.tgz", "a.csv.gz"])
+def test_a_damaged_archive_gives_sound_documents_or_our_error(name, tmp_path):
+    files = dict(map(everyday_samples.SAMPLES.get, ["txt", "csv"]))
+    tar, packed = everyday_samples.tarred(files), partial(gzip.compress, mtime=0)
+    data = {"a.zip": everyday_samples.zipped(files), "a.tar": tar, "a.tgz": packed(tar)}
+    for seed in range(DAMAGES):
+        content = damaged(data.get(name) or packed(files["news.csv"]), random.Random(seed))
+        (tmp_path / name).write_bytes(content)
+        try:
+            for document in everyday_samples.load(tmp_path / name)[0]:
                 check(document)
         except InputError as error:
             assert "\n" not in str(error), seed

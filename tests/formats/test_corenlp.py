@@ -1,3 +1,4 @@
+import json
 import re
 
 import pytest
@@ -13,6 +14,8 @@ from annotated_samples import (
 )
 
 from fabula.errors import InputError
+from fabula.formats import corenlp
+from fabula.formats.base import File
 
 
 @pytest.mark.parametrize("content", [CORENLP_JSON, CORENLP_XML], ids=["json", "xml"])
@@ -51,3 +54,8 @@ def test_a_mention_past_its_sentence_is_counted():
 def test_the_message_names_the_wrong_field():
     with pytest.raises(InputError, match=r"sentences\[0\].basicDependencies\[0\].governor"):
         read("corenlp", edited(CORENLP_JSON, '"governor": 2', '"governor": "two"'))
+
+
+def test_json_with_sorted_keys_is_recognised():
+    text = json.dumps(json.loads(CORENLP_JSON), sort_keys=True)
+    assert corenlp.recognises(File("a", "a", text.encode()))

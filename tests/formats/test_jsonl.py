@@ -69,12 +69,18 @@ def test_mentions_that_were_moved_between_entities_are_put_in_order():
     assert reread(record) == reread(FIXED_KEYS)
 
 
-def test_indented_records_are_read():
-    text = (json.dumps(FIXED_KEYS, indent=2) + "\r\n") * 2
+@pytest.mark.parametrize(
+    "text",
+    [
+        (json.dumps(FIXED_KEYS, indent=2) + "\r\n") * 2,
+        json.dumps([FIXED_KEYS] * 2, indent=2, sort_keys=True),
+        "# corrected\n" + (json.dumps(FIXED_KEYS) + "\n") * 2,
+        (json.dumps(FIXED_KEYS).replace(": 34", ": 34.0") + "\r") * 2,
+    ],
+)
+def test_records_that_other_tools_saved_again(text):
     assert jsonl.recognises(File("a", "a", text.encode()))
-    assert [chains(document) for document in read("fabula", text)] == [
-        chains(reread(FIXED_KEYS))
-    ] * 2
+    assert [document.events for document in read("fabula", text)] == [reread(FIXED_KEYS).events] * 2
 
 
 @pytest.mark.parametrize(
@@ -83,7 +89,10 @@ def test_indented_records_are_read():
         ({"fabula": 2}, "version 2 of fabula's format.*upgrade"),
         ({"text": "Ines sold it."}, r"events\[1\] runs from 34 to 38.*13 characters"),
         ({"entities": []}, r"events\[0\].participants\[0\].entity is 1, but there are 0 entities"),
-        ({"events": [{"start": "5", "end": 9}]}, r"Expected `int`, got `str`.*events\[0\].start"),
+        (
+            {"events": [{"start": "five", "end": 9}]},
+            r"Expected `int`, got `str`.*events\[0\].start",
+        ),
         ({"date": "15/07/2021"}, "ISO 8601"),
         ({"entites": []}, "unknown key 'entites'"),
     ],
@@ -104,7 +113,15 @@ def test_a_bad_line_is_named_and_the_rest_are_read():
     assert [name for name, _ in notes.left_out] == ["sample, line 3"]
 
 
-@pytest.mark.parametrize("extra", [{}, {"entities": ["Ines"]}, {"events": [], "year": 2021}])
+@pytest.mark.parametrize(
+    "extra",
+    [
+        {},
+        {"entities": ["Ines"]},
+        {"events": [], "year": 2021},
+        {"entities": {"mentions": [{"start": 0}]}},
+    ],
+)
 def test_a_table_is_not_taken_for_an_export(extra):
     line = json.dumps({"id": "a", "text": "Ines left."} | extra)
     assert not jsonl.recognises(File("a", "a", line.encode()))

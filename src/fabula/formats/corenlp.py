@@ -68,9 +68,9 @@ class _Output(Struct, rename="camel"):
 def recognises(file: File) -> bool:
     if safexml.opens_with(file, r"<root>\s*<document>"):
         return "<sentences" in file.head() or "<text>" in file.head()
-    sentences = r'\s*\{[^{]*"sentences"\s*:\s*\[\s*\{'
-    keys = r'"(basic-?[dD]ependencies|characterOffsetBegin|originalText)"'
-    return bool(re.match(sentences, file.head()) and re.search(keys, file.head()))
+    opening = r'\s*\{[^{]*"(sentences"\s*:\s*\[|corefs"\s*:)\s*\{'
+    keys = r'"(basic-?[dD]ependencies|characterOffsetBegin|originalText|sentNum)"'
+    return bool(re.match(opening, file.head()) and re.search(keys, file.head()))
 
 
 def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:

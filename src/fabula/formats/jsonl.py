@@ -1,8 +1,11 @@
 """fabula's own JSON Lines: a document on each line, with every layer, to correct and read back."""
 
+import json
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any, get_args
 
@@ -28,19 +31,21 @@ _INNER: dict[Layer, tuple[str, str]] = {
     "participants": ("events", "participants"),
     "instances": ("events", "instance"),
 }
-_OPENING = re.compile(r'\s*\{\s*"fabula"\s*:\s*\d')
+_JSON = re.compile(r"\s*+(?:(?:#|//|```).*\s*+)*+(?:\[\s*)?\{")
+_VERSION_KEY = re.compile(r'[{,]\s*"fabula"\s*:\s*"?\d')
 
 
 def recognises(file: File) -> bool:
     """Whether it is an export, and not merely a table that has the columns `id` and `text`."""
-    if not file.head().lstrip().startswith("{"):
+    if not _JSON.match(file.head()):
         return False
-    if _OPENING.match(file.head()):
+    if _VERSION_KEY.search(file.head()):
         return True
-    try:
-        return _is_export(msgspec.json.decode(_records(file.text())[0][1], type=dict[str, Any]))
-    except (InputError, msgspec.DecodeError, RecursionError):
-        return False
+    with suppress(InputError):
+        for _, record in islice(_records(file.text()), 3):  # the first may be broken
+            with suppress(ValueError, RecursionError):
+                return _is_export(json.loads(record))
+    return False
 
 
 def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
@@ -64,43 +69,59 @@ def write(documents: Iterable[Document], path: Path) -> None:
             out.write(line + b"\n")
 
 
-def _records(text: str) -> list[tuple[int, str]]:
-    """The text of each document with its line number. An editor or jq may have indented them."""
-    pieces = re.split(r"\n(?=\{)", text) if re.match(r"\s*\{\s*\n", text) else text.split("\n")
-    records = []
-    number = 1
-    for piece in pieces:
-        if piece.strip():
-            records.append((number, piece))
-        number += piece.count("\n") + 1
-    return records
+def _records(text: str) -> Iterator[tuple[int, str]]:
+    """The text of each document with its line number.
+
+    An editor or jq may have indented the documents, or made them the items of one list.
+    """
+    pieces: Iterable[str]
+    if re.match(r"\s*\[", text):
+        try:
+            items = msgspec.json.decode(text, type=list[msgspec.Raw])
+        except (msgspec.DecodeError, RecursionError) as error:
+            raise InputError(f"it is not valid JSON ({error}); correct it") from error
+        pieces = (bytes(item).decode() for item in items)
+    elif re.match(r"\s*\{\s*\n", text):
+        pieces = re.split(r"\n(?=\{)", text)
+    else:
+        pieces = (line[0] for line in re.finditer(r"[^\r\n]+", text))
+    number, position = 1, 0
+    for piece in filter(str.strip, pieces):
+        start = text.index(piece, position)
+        number += text.count("\n", position, start)
+        yield number, piece
+        number, position = number + piece.count("\n"), start + len(piece)
 
 
-def _is_export(record: dict[str, Any]) -> bool:
+def _is_export(record: Any) -> bool:
     def holds(layer: str, key: str) -> bool:
         items = record.get(layer)
         return isinstance(items, list) and any(isinstance(i, dict) and key in i for i in items)
 
-    return {"id", "text"} <= record.keys() and (
-        isinstance(record.get("fabula"), int)
-        or all(isinstance(record.get(layer), list) for layer in ("entities", "events", "times"))
-        or holds("entities", "mentions")
-        or holds("events", "start")
-        or holds("times", "start")
+    return (
+        isinstance(record, dict)
+        and {"id", "text"} <= record.keys()
+        and (
+            isinstance(record.get("fabula"), int)
+            or all(isinstance(record.get(layer), list) for layer in ("entities", "events", "times"))
+            or holds("entities", "mentions")
+            or holds("events", "start")
+            or holds("times", "start")
+        )
     )
 
 
 def _document(file: File, notes: Notes, number: int, line: str) -> Document:
     try:
         record = msgspec.json.decode(line, type=dict[str, Any])
-        if (version := record.pop("fabula", VERSION)) != VERSION:
+        if (version := record.pop("fabula", VERSION)) not in (VERSION, str(VERSION)):
             raise InputError(
                 f"it is in version {version!r} of fabula's format, and this release reads version "
                 f"{VERSION}; upgrade fabula"
             )
         if type(record.get("id")) is int:
             record["id"] = str(record["id"])
-        document = msgspec.convert(record, Document)
+        document = msgspec.convert(record, Document, strict=False)
     except (msgspec.DecodeError, RecursionError) as error:
         raise InputError(f"it is not a document of fabula's ({error}); correct it") from error
     for key in record:

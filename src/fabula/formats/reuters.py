@@ -9,6 +9,7 @@ from fabula.document.validation import is_date
 from fabula.errors import InputError
 from fabula.formats import safexml
 from fabula.formats.base import File, Notes, ReadOptions
+from fabula.formats.tokenized import unix_lines
 
 _MONTHS = ("JAN", "FEB", "MAR", "APR", "MAY", "JUN", "JUL", "AUG", "SEP", "OCT", "NOV", "DEC")
 _DATE = re.compile(rf"\s*(\d\d?)-({'|'.join(_MONTHS)})-(\d{{4}})")
@@ -35,7 +36,7 @@ def recognises(file: File) -> bool:
 
 def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
     """One document for each story that has a body."""
-    stories = file.text().replace("\r\n", "\n").split("<REUTERS ")[1:]
+    stories = unix_lines(file.text()).split("<REUTERS ")[1:]
     if not stories:
         raise InputError("it has no <REUTERS> stories, so it is not Reuters-21578")
     for number, story in enumerate(stories, 1):
