@@ -21,7 +21,7 @@ SALIENT_IN = 3  # GUM counts how many of five summaries mention an entity; this 
 _ROW = re.compile(r"^1(?:-\d+)?(?:\t[^\t\n]+){9}$", re.MULTILINE)
 _NEWDOC = re.compile(r"\n# ?newdoc\b")
 _FIELDS = re.compile(r"# ?global\.Entity ?=(.*)")
-_RARE_KEYS = re.compile("NewPar=|Verbatim=")
+_SPACING_KEYS = re.compile("Space|NewPar=|Verbatim=")
 
 
 @dataclass
@@ -140,7 +140,7 @@ def _add_tokens(document: Document, sentences: list[_Sentence], notes: Notes) ->
         forms = [row[FORM] for row in sentence.words]
         around = [after] + [None] * len(forms)  # the gap before each word, and after the last
         for row in sentence.rows:
-            if "-" in row[ID] or "Space" in row[MISC] or _RARE_KEYS.search(row[MISC]):
+            if "-" in row[ID] or (row[MISC] != "_" and _SPACING_KEYS.search(row[MISC])):
                 _respace(row, forms, around, notes)
         after = around.pop()
         gaps += [" " if gap is None else gap for gap in around]

@@ -43,14 +43,13 @@ def add_frames(
         fields = payload.split()
         predicate = sorted(_tokens(tree, f"{fields[0]}:0")) if len(fields) > 3 else []
         roles = [field.split("-", 2) for field in fields[4:]]
-        if not predicate or not all(len(role) == 3 and _tokens(tree, role[0]) for role in roles):
+        filled = [_tokens(tree, role[0]) if len(role) == 3 else set() for role in roles]
+        if not predicate or not all(filled):
             story.flaw("semroles")
             continue
         arguments = [
-            argument(
-                f"ARGM-{feature}" if label == "ARGM" and feature else label, _tokens(tree, pointers)
-            )
-            for pointers, label, feature in roles
+            argument(f"ARGM-{feature}" if label == "ARGM" and feature else label, tokens)
+            for (_, label, feature), tokens in zip(roles, filled, strict=True)
             if label != "rel"  # the rest of a multiword predicate
         ]
         start, end, _ = extent(document.tokens, predicate)

@@ -66,10 +66,10 @@ class Story:
 
     def tokens(self, listing: str) -> list[int]:
         """The indexes of a list such as `3~4,9`; none if it names a token that is not there."""
-        ids = listing.replace("~", ",").split(",")
-        return (
-            sorted(self.indexes[id] for id in ids) if all(id in self.indexes for id in ids) else []
-        )
+        try:
+            return sorted(map(self.indexes.__getitem__, listing.replace("~", ",").split(",")))
+        except KeyError:
+            return []
 
     def spans(self, layer: str) -> Iterator[tuple[str, list[int]]]:
         """The id and tokens of each record of a layer whose payload is a list of tokens."""

@@ -1,7 +1,8 @@
 """Shared by the formats that hold tokens and no text: making up a text, and spans within it."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
 from itertools import accumulate, chain, pairwise
 
 from fabula.document import GOLD, Document, Entity, Event, Mention, Span, Tokens
@@ -84,29 +85,31 @@ def lay_out(document: Document, sentences: Sequence[Sequence[str]], gaps: Iterab
 
 def add_tags(document: Document, tags: list[str], notes: Notes) -> None:
     """Keep the tags if every word has one and they are Penn's, which the annotators rely on."""
-    words = [tag for tag in tags if tag[:1].isalpha()]
-    if set(tags) <= set(BLANK):
+    counts = Counter(tags)
+    foreign = sum(n for tag, n in counts.items() if tag[:1].isalpha() and tag not in _PENN_TAGS)
+    if counts.keys() <= set(BLANK):
         return
-    if not set(tags).isdisjoint(BLANK):
+    if not counts.keys().isdisjoint(BLANK):
         notes.flaws["document with tags on only some words"] += 1
-    elif 2 * sum(map(_PENN_TAGS.__contains__, words)) < len(words):
+    elif foreign > sum(counts[tag] for tag in _PENN_TAGS):
         notes.flaws["document whose tags are not those of the Penn Treebank"] += 1
     else:
         document.tokens.tag = tags
         document.layers["tags"] = GOLD
 
 
-def extent(tokens: Tokens, indexes: Iterable[int]) -> tuple[int, int, list[Span]]:
+def extent(tokens: Tokens, indexes: Collection[int]) -> tuple[int, int, list[Span]]:
     """The start and end of some tokens, and their pieces if they are not all adjacent."""
-    parts = [Span(tokens.start[first], tokens.end[last]) for first, last in runs(indexes)]
-    return parts[0].start, parts[-1].end, parts if len(parts) > 1 else []
+    first, last = min(indexes), max(indexes)
+    if last - first < len(set(indexes)):
+        return tokens.start[first], tokens.end[last], []
+    parts = [Span(tokens.start[a], tokens.end[b]) for a, b in runs(indexes)]
+    return parts[0].start, parts[-1].end, parts
 
 
 def runs(indexes: Iterable[int]) -> list[tuple[int, int]]:
     """The first and last of each unbroken run of numbers."""
     members = set(indexes)
-    if members and (last := max(members)) - (first := min(members)) < len(members):
-        return [(first, last)]
     firsts = sorted(index for index in members if index - 1 not in members)
     lasts = sorted(index for index in members if index + 1 not in members)
     return list(zip(firsts, lasts, strict=True))
