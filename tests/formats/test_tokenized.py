@@ -1,7 +1,8 @@
 import pytest
 
 from fabula.document import Document
-from fabula.formats.tokenized import detokenize, lay_out, runs
+from fabula.formats.spacing import detokenize
+from fabula.formats.tokenized import lay_out, runs
 
 
 @pytest.mark.parametrize(
@@ -9,6 +10,12 @@ from fabula.formats.tokenized import detokenize, lay_out, runs
     [
         ('" Go , " he said ( twice ) . | She did n\'t .', '"Go," he said (twice). She didn\'t.'),
         ("Ferry sinks | It cost $ 1 , 500 at 9 : 30 .", "Ferry sinks\n\nIt cost $1,500 at 9:30."),
+        ('" Go . | Now , " he said . | " Why ? "', '"Go. Now," he said. "Why?"'),
+        ('" Go . | " Now . " | He went .', '"Go. "Now." He went.'),
+        ('" Go ! | " he said .', '"Go!" he said.'),
+        ("' Go . | Now , ' said he , ' or stay . '", "'Go. Now,' said he, 'or stay.'"),
+        ("the boys ' boat was goin ' with ' em", "the boys' boat was goin' with 'em"),
+        ("a ' rodeo ' out in ' Frisco", "a 'rodeo' out in 'Frisco"),
         ("Tom ’ s two - masted boat", "Tom’s two-masted boat"),
         ("a two-masted boat - his own", "a two-masted boat - his own"),
         ("on May 3 , 2021", "on May 3, 2021"),

@@ -35,8 +35,9 @@ from fabula.formats.cat_writer import (
     time_type,
 )
 from fabula.formats.safexml import Element
+from fabula.formats.spacing import detokenize
 from fabula.formats.timex import repair_value
-from fabula.formats.tokenized import detokenize, extent, in_text_order, lay_out
+from fabula.formats.tokenized import extent, in_text_order, lay_out
 from fabula.formats.xmlexport import Header, write_folder
 
 _TIME_LABELS = {tag: label for label, tag in TIME_TAGS.items()}

@@ -9,11 +9,11 @@ from fabula.document import GOLD, Document, Entity, Mention, Name
 from fabula.errors import InputError
 from fabula.formats.base import File, Notes, ReadOptions
 from fabula.formats.collection import read_each
+from fabula.formats.spacing import detokenize
 from fabula.formats.tokenized import (
     BLANK,
     PENN_ESCAPES,
     add_tags,
-    detokenize,
     in_text_order,
     lay_out,
     name_class,

@@ -13,10 +13,10 @@ from fabula.errors import InputError
 from fabula.formats import safexml
 from fabula.formats.base import File, Notes, ReadOptions
 from fabula.formats.safexml import Element
+from fabula.formats.spacing import detokenize
 from fabula.formats.tokenized import (
     PENN_ESCAPES,
     add_tags,
-    detokenize,
     in_text_order,
     lay_out,
     name_class,

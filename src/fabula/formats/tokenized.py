@@ -1,6 +1,5 @@
 """Shared by the formats that hold tokens and no text: making up a text, and spans within it."""
 
-import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from itertools import accumulate, chain, pairwise
@@ -21,52 +20,6 @@ _PENN_TAGS = {
 _NAME_CLASSES = {"PER": "PERSON", "ORG": "ORGANIZATION"} | dict.fromkeys(
     ("LOC", "GPE", "CITY", "STATE_OR_PROVINCE", "COUNTRY"), "LOCATION"
 )
-_CLITICS = ("s", "t", "d", "m", "re", "ve", "ll")
-_CLOSING = {*".,;:!?%)]}”’'", "...", "''", "n't", "n’t"}
-_CLOSING |= {mark + clitic for mark in "'’" for clitic in _CLITICS}
-_OPENING = {*"([{“‘`$£", "``"}
-_INSIDE_NUMBER = re.compile(r"\d+ (?:[.:] \d+|, \d{3})")
-_FULL_STOP = re.compile(r"[.!?…][\"'”’)\]]*$")
-
-
-def detokenize(sentences: Sequence[Sequence[str]]) -> list[str]:
-    """The white space that English would put before each word of the sentences.
-
-    A sentence with no full stop, such as a headline, gets a paragraph to itself.
-    """
-    # Where no token holds a hyphen, words were split at theirs; elsewhere a lone one is a dash.
-    hyphens_join = not any(re.search(r"\w-\w", " ".join(words)) for words in sentences)
-    gaps: list[str] = []
-    between = ""
-    for words in sentences:
-        is_address = words[0] in ("http", "https", "www")
-        inner = [""] * (len(words) - 1) if is_address else _gaps_within(words, hyphens_join)
-        gaps += [between, *inner]
-        between = " " if _FULL_STOP.search("".join(words[-4:])) else "\n\n"
-    return gaps
-
-
-def _gaps_within(words: Sequence[str], hyphens_join: bool) -> list[str]:
-    gaps = [" "] * (len(words) + 1)
-    quoting = False
-    for place, word in enumerate(words):
-        if word.isalnum():
-            continue
-        around = words[max(place - 1, 0) : place + 2]
-        if word == '"':
-            quoting = not quoting and place < len(words) - 1
-            gaps[place + quoting] = ""
-        elif (
-            (word == "-" and hyphens_join)
-            or (word in ("'", "’") and around[-1].lower() in _CLITICS)
-            or (around[0].isdigit() and _INSIDE_NUMBER.fullmatch(" ".join(around)))
-        ):
-            gaps[place] = gaps[place + 1] = ""
-        elif word in _OPENING:
-            gaps[place + 1] = ""
-        elif word.lower() in _CLOSING:
-            gaps[place] = ""
-    return gaps[1:-1]
 
 
 def lay_out(document: Document, sentences: Sequence[Sequence[str]], gaps: Iterable[str]) -> None:
