@@ -15,7 +15,7 @@ from annotated_samples import CONLL2012, read
 from hypothesis import given, settings
 from round_trips import annotated_documents, expected, round_trip
 
-from fabula.document import GOLD, Document
+from fabula.document import GOLD, Document, Participant
 from fabula.document.validation import problems
 from fabula.errors import InputError
 from fabula.formats import FORMATS
@@ -158,9 +158,11 @@ def test_what_a_format_can_hold_of_raw_text_is_read_back(format, document):
     assert round_trip([document], format) == [expected(document, format)]
 
 
-@pytest.mark.parametrize("format", ["conllu", "cat", "timeml"])
+@pytest.mark.parametrize("format", ["fabula", "conllu", "cat", "timeml"])
 def test_a_damaged_export_gives_sound_documents_or_our_error(format, tmp_path):
     [document] = read("cat", annotated_samples.ESC)
+    document.events[0].participants = [Participant("SUBJ", 0, head=0)]
+    document.layers["participants"] = GOLD
     BY_NAME[format].module.write([document], tmp_path / "out")
     [path] = (path for path in tmp_path.rglob("*") if path.is_file())
     test_a_damaged_file_gives_sound_documents_or_our_error(format, path.name, path.read_bytes())

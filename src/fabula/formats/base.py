@@ -6,9 +6,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
+from math import inf
 
 from fabula.document import Document
 from fabula.errors import InputError
+
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # the first that fits is right
 
 
 @dataclass(frozen=True)
@@ -41,10 +44,13 @@ class File:
     def _decoded(self) -> str:
         from charset_normalizer import from_bytes
 
-        match = from_bytes(self.data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-        if match is None:
+        # The library's own ranking garbles UTF-8 that has a "™", and its threshold refuses "£5".
+        matches = from_bytes(
+            self.data, steps=1, threshold=inf, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+        )
+        if not matches:
             raise InputError("it is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
-        return str(match)
+        return str(min(matches, key=lambda match: _ENCODINGS.index(match.encoding)))
 
 
 class NoTextError(InputError):

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from math import inf
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from fabula.document import Document
-from fabula.formats import headings
+from fabula.errors import InputError
+from fabula.formats import headings, limits
 from fabula.formats.base import File, Notes, ReadOptions
 from fabula.formats.headings import Heading
 
@@ -15,11 +17,11 @@ GUTENBERG_START = re.compile(
     r"\*{3} ?START OF (?:THE|THIS) PROJECT GUTENBERG[^*]{0,300}\*{3}"
     r"|\*END\* ?THE SMALL PRINT[^\r\n]*"
 )
-_GUTENBERG_END = re.compile(
-    r"\*{3} ?END OF (?:THE|THIS) PROJECT GUTENBERG"
-    r"|(?<=[\r\n])End of (?:[Tt]he |this )?Project Gutenberg"
-)
+_STARRED_END = re.compile(r"\*\*\* ?END OF (?:THE|THIS) PROJECT GUTENBERG")
+_ANY_END = re.compile(rf"{_STARRED_END.pattern}|[\r\n]End of (?:[Tt]he |this )?Project Gutenberg")
 _CREDIT = re.compile(r"\s*(?:Produced by|E-?text prepared by)(?:[^\r\n]+(?:\r\n?|\n)){1,5}")
+_CONTENTS = re.compile(r"[\r\n] *(?:(?i:table of )?(?:Contents|CONTENTS))[.:]? *[\r\n]")
+_SENTENCE = re.compile(r"\b[a-z]+(?:\s\w\w+)*[.!?]")
 _FEW_WORDS = 50  # a title page has fewer
 
 
@@ -28,6 +30,14 @@ class Block(NamedTuple):
 
     text: str
     level: int | None = None  # of a heading, from 1 for the most prominent
+
+
+def text_of(file: File, options: ReadOptions) -> str:
+    """The text of a file. One that is too long for a document is refused before any work on it."""
+    limit = inf if options.split else limits.DOCUMENT_CHARACTERS
+    if len(file.data) > 4 * limit or len(file.text()) > limit:  # a character has 1 to 4 bytes
+        raise InputError(limits.TOO_LONG)
+    return file.text()
 
 
 def from_blocks(
@@ -51,11 +61,9 @@ def documents(
     whole: Document, marked: Sequence[Heading] | None, options: ReadOptions, notes: Notes
 ) -> Iterator[Document]:
     """A text as one document, or in parts. `marked` has the headings that its format marks."""
-    start, end = 0, len(whole.text)
-    if "GUTENBERG" in whole.text or "Gutenberg" in whole.text:
-        start, end = _gutenberg_body(whole.text)
-        if stated := re.search(r"Title: *([^\r\n]+)", whole.text[:start]):
-            whole.title = stated[1].strip()
+    start, end = _gutenberg_body(whole.text)
+    if stated := re.search(r"Title: *([^\r\n]+)", whole.text[:start]):
+        whole.title = stated[1].strip()
     text = whole.text[start:end]
     cuts = _cuts(text, start, marked or (), options.split) if options.split else []
     if not cuts:
@@ -80,7 +88,8 @@ def _gutenberg_body(text: str) -> tuple[int, int]:
     start = 0
     if header := GUTENBERG_START.search(text):
         start = (_CREDIT.match(text, header.end()) or header).end()
-    footer = _GUTENBERG_END.search(text, start)
+    # With no header, only the starred line counts: an article may speak of the project's end.
+    footer = (_ANY_END if header else _STARRED_END).search(text, start)
     return start, footer.start() if footer else len(text)
 
 
@@ -109,19 +118,16 @@ def _parts(
     text: str, cuts: Sequence[Heading], find_matter: bool
 ) -> Iterator[tuple[str, int, int, bool]]:
     """The title, start and end of each part that has text, and whether it is only matter."""
-    # All that stands above an early table of contents is front matter.
-    front = next((cut.start for cut in cuts if headings.is_contents(cut.title)), 0)
-    if front > max(len(text) // 10, 500):
-        front = 0
+    # Every part that starts above an early table of contents is front matter.
+    contents = _CONTENTS.search(text, 0, max(len(text) // 10, 500))
+    front = contents.start() if contents else 0
     ends = [*(cut.start for cut in cuts), len(text)]
     for cut, end in zip([Heading(0, 0, "", 0), *cuts], ends, strict=True):
         body = text[cut.end : end]
         if not body.strip():
             continue
-        title_page = (
-            cut.start <= cuts[0].start
-            and len(body.split(maxsplit=_FEW_WORDS)) < _FEW_WORDS
-            and not re.search(r"\b[a-z]+ [a-z]+[.!?]", body)  # not one sentence
+        title_page = len(body.split(maxsplit=_FEW_WORDS)) < _FEW_WORDS and not _SENTENCE.search(
+            body
         )
         matter = cut.start < front or title_page or headings.is_matter(cut.title)
         yield cut.title, cut.end, end, find_matter and matter

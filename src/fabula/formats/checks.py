@@ -18,10 +18,7 @@ def fault(text: str) -> str | None:
     if not _VISIBLE.search(text):
         return EMPTY
     if len(text) > limits.DOCUMENT_CHARACTERS:
-        return (
-            f"the text is longer than the limit of {limits.DOCUMENT_CHARACTERS:,} characters "
-            "for one document; cut it up with --split"
-        )
+        return limits.TOO_LONG
     opening = text[:2000].rstrip("\0")
     if len(_CONTROL.findall(opening)) > 2 + len(opening) // 20:
         return "it is binary data, not text; check the file, or save it as UTF-8"

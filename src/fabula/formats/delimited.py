@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections import deque
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
@@ -29,10 +30,20 @@ def lines_of(text: str) -> Iterator[str]:
 
 
 def _lines(text: str, dialect: dict[str, Any]) -> Iterator[tables.Line]:
-    reader = csv.reader(lines_of(text), strict=True, **dialect)
-    width, astray = 0, False
+    source = lines_of(text)
+    taken: list[str] = []  # the lines of the current row
+    again: deque[str] = deque()  # lines that a quote which never closed had swallowed
+
+    def feed() -> Iterator[str]:
+        while line := again.popleft() if again else next(source, ""):
+            taken.append(line)
+            yield line.removeprefix("\ufeff")  # each of several joined files has its mark
+
+    reader = csv.reader(feed(), strict=True, **dialect)
+    number, retried, width, astray = 1, 0, 0, False
     while True:
-        number = reader.line_num + 1
+        number += len(taken)
+        taken.clear()
         try:
             cells = next(reader)
         except StopIteration:
@@ -40,6 +51,11 @@ def _lines(text: str, dialect: dict[str, Any]) -> Iterator[tables.Line]:
         except csv.Error:
             astray = True
             yield number, _BAD_QUOTES
+            if number >= retried:  # each line is tried twice at most, so the time stays linear
+                retried = number + len(taken) - 1
+                again.extendleft(reversed(taken[1:]))
+                del taken[1:]
+            reader = csv.reader(feed(), strict=True, **dialect)
             continue
         if astray and cells and len(cells) != width:
             yield number, _BAD_QUOTES  # the rest of the cell in which the quotes went wrong

@@ -75,7 +75,7 @@ class _Reader:
     def wanted(self, name: str, entries: Sequence[Entry]) -> list[Entry]:
         wanted = []
         for entry in entries:
-            if cause := layout.side_file(entry, self.options):
+            if cause := layout.passed_over(entry, self.options):
                 self.notes.left_out.append((entry.name, cause))
             else:
                 wanted.append(entry)

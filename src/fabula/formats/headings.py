@@ -19,13 +19,14 @@ _NUMBER = (
 _CHAPTER = re.compile(rf"(?i:chapter|tale|story|fable|legend|canto|stave|letter) {_NUMBER}\b")
 _VOLUME = re.compile(rf"(?i:book|part|volume) {_NUMBER}\b")
 _NUMERAL = re.compile(r"(\d{1,3}|[IVXLC]+)\.?")
+_ROMAN = re.compile(r"[IVXLC]+\.?$")
+_ROMAN_AND_TITLE = re.compile(r"[IVXLC]+\. \w")
 _MATTER = re.compile(
     r"((table of )?contents|(list of )?illustrations|(\w+[’']s )?(preface|notes?)|foreword"
     r"|introduction|dedication|acknowledge?ments|(foot|end)notes|notes and references|references"
     r"|bibliography|index|glossary|appendix|copyright|about the author|the end)\W*",
     re.IGNORECASE,
 )
-_CONTENTS = re.compile(r"(table of )?contents\W*", re.IGNORECASE)
 _LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|\Z)")
 _LONGEST = 120  # characters in a heading
 
@@ -37,10 +38,6 @@ def is_matter(title: str) -> bool:
 
 def is_chapter(title: str) -> bool:
     return bool(_CHAPTER.match(title))
-
-
-def is_contents(title: str) -> bool:
-    return bool(_CONTENTS.fullmatch(title))
 
 
 def matching(text: str, pattern: str) -> list[Heading]:
@@ -128,7 +125,8 @@ def cuts(headings: Sequence[Heading], length: int) -> list[Heading]:
         volumes = sum(size for heading, size in sizes.items() if _VOLUME.match(heading.title))
         if max(sizes.values()) < 0.9 * sum(sizes.values()) and 2 * volumes < length:
             break
-    # A numbered chapter is one however it is spaced, if the others are numbered chapters too.
-    if 2 * sum(is_chapter(heading.title) for heading in chosen) > len(chosen):
-        chosen = sorted({*chosen, *(h for h in headings if is_chapter(h.title))})
+    # A heading that is numbered like most of the others is one of them, however it is spaced.
+    for series in (_CHAPTER, _ROMAN, _ROMAN_AND_TITLE):
+        if 2 * sum(bool(series.match(heading.title)) for heading in chosen) > len(chosen):
+            return sorted({*chosen, *(h for h in headings if series.match(h.title))})
     return chosen

@@ -1,23 +1,46 @@
 """Web pages: the article without the menus, advertisements and comments around it."""
 
+import warnings
 from collections.abc import Iterator
 
 from fabula.document import Document
-from fabula.formats import books, markup
+from fabula.formats import books, limits, markup
 from fabula.formats.base import File, Notes, ReadOptions, parsing
+from fabula.formats.books import Block
 
 
 def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
     page = file.text()
-    if books.GUTENBERG_START.search(page):  # a whole book, which has no menus to lose
-        return books.from_blocks(file, markup.blocks(page), options, notes)
+    everything = list(markup.blocks(page))
+    length = sum(len(block.text) for block in everything)
+    # A whole book has no menus to lose.
+    if books.GUTENBERG_START.search(page) or length > limits.DOCUMENT_CHARACTERS:
+        return books.from_blocks(file, everything, options, notes)
 
-    import trafilatura
+    with warnings.catch_warnings(action="ignore"):  # about proxies for downloads
+        import trafilatura
+        from trafilatura.settings import Extractor
 
+    settings = Extractor(output_format="html", comments=False)
+    # Below this size trafilatura gives up and runs the whole page into one paragraph.
+    settings.min_extracted_size = min(settings.min_extracted_size, length // 3)
     with parsing("HTML"):
-        article = trafilatura.extract(page, output_format="html", include_comments=False)
+        article = trafilatura.extract(page, options=settings)
         # An extensive search takes any year in the text or the footer for the date.
         search = {"extensive_search": False, "original_date": True, "min_date": "1800-01-01"}
         about = trafilatura.extract_metadata(page, date_config=search)
-    blocks = markup.blocks(article or page)
+    blocks = _restored(list(markup.blocks(article)), everything) if article else everything
     return books.from_blocks(file, blocks, options, notes, title=about.title, date=about.date)
+
+
+def _restored(article: list[Block], page: list[Block]) -> list[Block]:
+    """The article as the page has it: trafilatura drops refrains and some headings."""
+    kept = {"".join(block.text.split()) for block in article}
+    texts = ["".join(block.text.split()) for block in page]
+    places = [place for place, text in enumerate(texts) if text in kept]
+    if not places or sum(map(len, kept.difference(texts))) > 0.01 * sum(map(len, kept)):
+        return article  # it has other paragraphs than the page
+    start = places[0]
+    while start and page[start - 1].level:
+        start -= 1
+    return [page[i] for i in range(start, places[-1] + 1) if texts[i] in kept or page[i].level]

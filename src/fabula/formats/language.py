@@ -1,7 +1,7 @@
 """Telling text that is plainly not English.
 
-Only positive signs of another language count. A lack of English words shows nothing, since a
-headline, a table of figures and a list of names all lack them.
+A lack of English words alone shows nothing, since a headline, a table of figures and a list of
+names all lack them.
 """
 
 import re
@@ -35,15 +35,41 @@ _FOREIGN = _words(
 )
 _WORD = re.compile(r"[^\W\d_]+")
 _LATIN = re.compile(r"[A-Za-zÀ-ɏḀ-ỿ]")
+_SENTENCE_END = re.compile(r"[^\W\d]{2}[.!?](?![\w.])")
 _SAMPLE = 700  # characters, from each of three places
 
 
+def _sample(text: str) -> str:
+    if len(text) <= 3 * _SAMPLE:
+        return text
+    starts = (len(text) * sixths // 6 - _SAMPLE // 2 for sixths in (1, 3, 5))
+    return " ".join(text[start : start + _SAMPLE] for start in starts)
+
+
+def _english(words: list[str]) -> int:
+    return sum(map(_ENGLISH.__contains__, map(str.lower, words)))
+
+
+def _has_sentences(sample: str) -> bool:
+    return len(_SENTENCE_END.findall(sample)) >= 0.015 * len(sample.split())
+
+
+def plainly_not_prose(text: str) -> bool:
+    """Whether a long text has neither sentences nor the commonest words: a list, or figures."""
+    sample = _sample(text)
+    tokens = sample.split()
+    return (
+        len(tokens) >= 100
+        and _english(tokens) < 0.03 * len(tokens)
+        and not _has_sentences(sample)
+        and not plainly_not_english(text)
+    )
+
+
 def plainly_not_english(text: str) -> bool:
-    if len(text) > 3 * _SAMPLE:
-        starts = (len(text) * sixths // 6 - _SAMPLE // 2 for sixths in (1, 3, 5))
-        text = " ".join(text[start : start + _SAMPLE] for start in starts)
-    words = _WORD.findall(text)
-    english = sum(word.lower() in _ENGLISH for word in words)
+    sample = _sample(text)
+    words = _WORD.findall(sample)
+    english = _english(words)
     if english > 0.06 * len(words):  # running English has about a quarter
         return False
     letters = "".join(words)
@@ -53,5 +79,7 @@ def plainly_not_english(text: str) -> bool:
     foreign = [word for word in common if word in _FOREIGN]
     if len(set(foreign)) >= 3 and len(foreign) > max(2 * english, 0.08 * len(words)):
         return True
+    if len(set(common)) >= 60 and english < 0.015 * len(words) and _has_sentences(sample):
+        return True  # many different words in sentences, and hardly one of ours
     accented = {word for word in common if not word.isascii()}
     return len(accented) >= max(6, 0.15 * len(common), 3 * english)

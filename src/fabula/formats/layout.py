@@ -19,18 +19,21 @@ _DOCUMENTATION = re.compile(
       | changelog | citation | codebook | contributing | requirements""",
     re.IGNORECASE | re.VERBOSE,
 )
+_OTHER_OFFICE = frozenset({".doc", ".rtf", ".odt", ".pages", ".xls", ".ods", ".numbers"})
 _PARTITIONS = frozenset({"train", "dev", "test", "val", "valid", "validation"})
 _VERSION = re.compile(
     r"(.*[-_ ])?((v|ver|version|release)[-_. ]?\d+(\.\d+)*|\d\d?(\.\d+)+)", re.IGNORECASE
 )
 
 
-def side_file(entry: Entry, options: ReadOptions) -> str | None:
-    """Why a file's name shows that it is no part of the collection, if it does."""
+def passed_over(entry: Entry, options: ReadOptions) -> str | None:
+    """Why a file's name shows that it is not to be read, if it does."""
     if entry.named:
         return None
     if _DOCUMENTATION.fullmatch(entry.stem):
         return "a side file (a README, a licence or the like); name it as an input to read it"
+    if entry.suffix in _OTHER_OFFICE:
+        return f"fabula does not read {entry.suffix} files; save it as .docx or .xlsx"
     if entry.suffix not in SUFFIXES and not entry.is_archive and not options.format:
         return f"a side file ({entry.suffix} is no known format); if it is text, pass --format"
     return None

@@ -4,10 +4,15 @@ from fabula.errors import InputError
 
 DOCUMENT_CHARACTERS = 20_000_000  # six times "War and Peace"
 FILE_BYTES = 2 * 1024**3
-SHEET_CELLS = 100_000_000
+TABLE_CELLS = 100_000_000
 ARCHIVE_DEPTH = 3
 EXPANSION_RATIO = 200  # prose packs about 3 to 1, and XML 30 to 1
 EXPANSION_BYTES = 100 * 1024**2  # any archive may expand to this much
+
+TOO_LONG = (
+    f"the text is longer than the limit of {DOCUMENT_CHARACTERS:,} characters for one document; "
+    "cut it up with --split"
+)
 
 
 def check_file_size(size: int) -> None:
@@ -15,6 +20,15 @@ def check_file_size(size: int) -> None:
         raise InputError(
             f"it is larger than the limit of {FILE_BYTES / 1024**3:g} GiB for one file; "
             "divide it into several files"
+        )
+
+
+def check_cells(rows: int, columns: int) -> None:
+    """For the formats in which a small file can stand for a vast table."""
+    if rows * columns > TABLE_CELLS:
+        raise InputError(
+            f"it spans {rows:,} rows and {columns:,} columns, past the limit of "
+            f"{TABLE_CELLS:,} cells; delete stray cells, or divide it"
         )
 
 

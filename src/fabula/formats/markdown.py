@@ -15,7 +15,7 @@ _FIELD = re.compile(r"^(\w+) *[:=] *(.*)", re.MULTILINE)
 
 
 def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
-    text = re.sub(r"\r\n?", "\n", file.text())
+    text = re.sub(r"\r\n?", "\n", books.text_of(file, options))
     fields = {}
     if front := _FRONT_MATTER.match(text):
         fields = {key.lower(): value.strip(" \"'") for key, value in _FIELD.findall(front[2])}

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from fabula.document import Document
 from fabula.formats import tables
 from fabula.formats.base import File, Notes, ReadOptions, parsing
-from fabula.formats.limits import Allowance
+from fabula.formats.limits import Allowance, check_cells
 from fabula.formats.records import flattened
 
 
@@ -17,6 +17,7 @@ def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
         table = pyarrow.parquet.ParquetFile(pyarrow.BufferReader(file.data))
         groups = map(table.metadata.row_group, range(table.num_row_groups))
         Allowance(len(file.data)).check(sum(group.total_byte_size for group in groups))
+        check_cells(table.metadata.num_rows, table.metadata.num_columns)
         names = [name for name in table.schema_arrow.names if not name.startswith("__index_level")]
         nested = table.schema_arrow.empty_table().select(names).flatten().column_names
 

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
+from itertools import dropwhile
 
 from fabula.document import Document
 from fabula.errors import InputError
@@ -12,6 +13,8 @@ from fabula.formats.base import File, Notes, ReadOptions, parsing
 from fabula.formats.books import Block
 
 _PAGE_NUMBER = re.compile(r"\W*(page )?\d{1,3}( ?(of|/) ?\d+)?\W*", re.IGNORECASE)
+_STOPS = (".", "!", "?", '"', "”", "’")
+_EDGE = 8  # lines; each cell of a running head comes out as one
 
 
 def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
@@ -45,25 +48,28 @@ def _pages(data: bytes) -> list[list[str]]:
 
 
 def _without_margins(pages: list[list[str]]) -> list[list[str]]:
-    """Drop the first and last lines that are page numbers, or that recur on many pages."""
+    """Drop the lines at the top and foot that are page numbers, or that recur on many pages."""
 
     def shape(line: str) -> str:
         return re.sub(r"\d+", "", line).strip()
 
-    edges = Counter(s for page in pages for s in {shape(line) for line in page[:1] + page[-1:]})
+    edges = Counter(s for page in pages for s in set(map(shape, page[:_EDGE] + page[-_EDGE:])))
 
-    def is_margin(line: str) -> bool:
-        if _PAGE_NUMBER.fullmatch(line):
+    def is_margin(numbered: tuple[int, str]) -> bool:
+        depth, line = numbered
+        if depth == 0 and _PAGE_NUMBER.fullmatch(line):
             return True
+        has_number = shape(line) != line
         # A sentence or a chapter's heading may well open many pages.
-        if line.endswith((".", "!", "?", '"', "”")) or headings.is_chapter(line):
+        running = depth > 0 and len(line) > 30 and not has_number
+        if running or line.endswith(_STOPS) or headings.is_chapter(line):
             return False
-        return edges[shape(line)] >= max(3, len(pages) / 3)
+        return edges[shape(line)] >= max(2 if has_number else 3, len(pages) / 3)
 
-    return [
-        [line for i, line in enumerate(page) if 0 < i < len(page) - 1 or not is_margin(line)]
-        for page in pages
-    ]
+    def below_margin(lines: list[str]) -> list[str]:
+        return [line for _, line in dropwhile(is_margin, enumerate(lines))]
+
+    return [below_margin(below_margin(page)[::-1])[::-1] for page in pages]
 
 
 def _paragraphs(lines: list[str]) -> Iterator[Block]:
@@ -72,7 +78,9 @@ def _paragraphs(lines: list[str]) -> Iterator[Block]:
     paragraph = []
     for line, following in zip(lines, [*lines[1:], ""], strict=True):
         paragraph.append(line)
-        share = 0.85 if line.endswith((".", "!", "?", '"', "”", "’")) else 0.6
-        if not following or (len(line) < share * full and not following[0].islower()):
+        share = 0.85 if line.endswith(_STOPS) else 0.6
+        short = len(line) < share * full and not following[:1].islower()
+        above_heading = following.isupper() or headings.is_chapter(following)
+        if not following or short or (above_heading and line.endswith(_STOPS)):
             yield Block(" ".join(paragraph))
             paragraph = []

@@ -4,14 +4,19 @@ import re
 from collections.abc import Iterator
 
 from fabula.document import Document
+from fabula.errors import InputError
 from fabula.formats import books, delimited, tables
 from fabula.formats.base import File, Notes, ReadOptions
+from fabula.formats.language import plainly_not_prose
 
 
 def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
     if options.format is None and _is_table(file, options):
         return delimited.read(file, options, notes)
-    return books.documents(file.document(file.text()), None, options, notes)
+    text = books.text_of(file, options)
+    if options.format is None and plainly_not_prose(text):
+        raise InputError("a side file (lists or figures, not prose); pass --format txt to read it")
+    return books.documents(file.document(text), None, options, notes)
 
 
 def _is_table(file: File, options: ReadOptions) -> bool:

@@ -111,5 +111,5 @@ def _binary_format(data: bytes) -> Format | None:
         if any(member.startswith(sign) for member in members):
             return BY_NAME[name]
     raise InputError(
-        "it is zipped, but is no docx, xlsx or EPUB; if it is an archive, name it .zip"
+        "it is zipped, but is no docx, xlsx or EPUB; save it as one, or name an archive .zip"
     )

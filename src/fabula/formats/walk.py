@@ -101,7 +101,7 @@ def _walk(folder: Path, below: tuple[str, ...], above: frozenset[Path]) -> Itera
 
 
 def _is_output(names: set[str]) -> bool:
-    return names >= {"result.json", "report.html"} or names >= {"corpus.json", "catalog.parquet"}
+    return names >= {"result.json", "report.html"} or names >= {"corpus.json", "shards"}
 
 
 def _failing(path: Path, folders: tuple[str, ...], cause: str) -> Entry:

@@ -51,8 +51,9 @@ def _sheets(data: bytes) -> dict[str, list[list[Any]]]:
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    load = partial(book.get_sheet_by_name, load_merged_cells=False)
     grids = {
-        sheet.name: book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
+        sheet.name: load(sheet.name).to_python(skip_empty_area=False)
         for sheet in book.sheets_metadata
         if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
     }
@@ -69,8 +70,4 @@ def _check_extent(data: bytes) -> None:
             for letter in match[1].upper():
                 column = 26 * column + letter - ord("A") + 1
             rows, width = max(rows, int(match[2])), max(width, column)
-        if rows * width > limits.SHEET_CELLS:
-            raise InputError(
-                f"a sheet spans {rows:,} rows and {width:,} columns, past the limit of "
-                f"{limits.SHEET_CELLS:,} cells; delete the stray cells, or save it as CSV"
-            )
+        limits.check_cells(rows, width)

@@ -1,0 +1,91 @@
+"""How fast each everyday format is read, beside the time that parsing its text takes.
+
+    python benchmarks/reading.py [FOLDER_OF_TEXTS]
+
+The same texts are saved in every format. Parsing is the first step of annotation, so the share of
+annotation is lower than the one printed. It needs the `dev` extra.
+"""
+
+import html
+import sys
+import tempfile
+import textwrap
+from importlib.resources import files
+from pathlib import Path
+from time import process_time
+
+import pandas
+
+from fabula.annotators.pipeline import Pipeline
+from fabula.document import Document
+from fabula.formats import Notes, ReadOptions, read
+
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+import everyday_samples as samples
+
+
+def savings(texts: list[str]) -> dict[str, dict[str, str | bytes]]:
+    """The files that hold the texts, for each format."""
+
+    def markup(text: str) -> str:
+        return "".join(f"<p>{html.escape(part)}</p>" for part in text.split("\n\n"))
+
+    def pdf(text: str) -> bytes:
+        plain = text.encode("ascii", "ignore").decode().translate(dict.fromkeys(b"()\\"))
+        lines = textwrap.wrap(plain, 90)
+        return samples.pdf([lines[n : n + 50] for n in range(0, len(lines), 50)])
+
+    prose = {
+        "txt": str,
+        "md": str,
+        "docx": lambda text: samples.docx(*map(samples.word_paragraph, text.split("\n\n"))),
+        "epub": lambda text: samples.epub(markup(text)),
+        "pdf": pdf,
+        "html": lambda text: f"<html><body><article>{markup(text)}</article></body></html>",
+    }
+    found = {
+        suffix: {f"{n}.{suffix}": save(text) for n, text in enumerate(texts)}
+        for suffix, save in prose.items()
+    }
+    days = pandas.date_range("1990-01-01", periods=len(texts)).strftime("%d %B %Y")
+    frame = pandas.DataFrame({"text": texts, "category": "news", "date": days})
+    single = {
+        "zip": samples.zipped(found["txt"]),
+        "tgz": samples.tarred(found["txt"], "gz"),
+        "csv": frame.to_csv(),
+        "xlsx": samples.xlsx({"news": [list(frame), *frame.to_numpy().tolist()]}),
+        "parquet": frame.to_parquet(),
+        "json": frame.to_json(orient="records"),
+        "jsonl": frame.to_json(orient="records", lines=True),
+    }
+    return found | {suffix: {f"a.{suffix}": content} for suffix, content in single.items()}
+
+
+def texts_of(source: object) -> list[str]:
+    return [document.text for document in read(source, ReadOptions(), Notes())]
+
+
+def main(source: object) -> None:
+    texts = texts_of(source)[:500]
+    parse = Pipeline(("dependencies",))
+    parse(Document(id="", text=texts[0]))  # loads the models
+    sample = texts[::5]
+    scale = sum(map(len, texts)) / sum(map(len, sample))
+    start = process_time()
+    tokens = scale * sum(len(parse(Document(id="", text=text)).tokens.start) for text in sample)
+    parsing = scale * (process_time() - start)
+    print(f"{len(texts)} texts; parsing takes {1e6 * parsing / tokens:.0f} µs a token")
+    print(f"{'format':8}{'µs a token':>12}{'share':>8}")
+    for name, content in savings(texts).items():
+        with tempfile.TemporaryDirectory() as scratch:
+            folder = samples.put(Path(scratch), content)
+            texts_of(next(folder.iterdir()))  # so that no import is timed
+            start = process_time()
+            count = len(texts_of(folder))
+            reading = process_time() - start
+        assert count == len(texts), name
+        print(f"{name:8}{1e6 * reading / tokens:12.2f}{reading / parsing:8.1%}")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1] if sys.argv[1:] else files("fabula") / "demo")

@@ -1,0 +1,90 @@
+from datetime import date
+
+import pytest
+from everyday_samples import delimited, load, put
+from hypothesis import given
+from hypothesis import strategies as st
+
+from fabula.errors import InputError
+from fabula.formats.dates import parse
+
+SPELLINGS = [
+    *("2021-07-15", "2021/7/15", "2021.07.15", "20210715", "20210715T000000"),
+    *("2021-07-15T23:30:00-05:00", "2021-07-15 08:00", "15/07/2021", "7/15/21", "15.7.2021"),
+    *("15. 7. 2021", "7/15/2021 8:00 PM", "15 July 2021", "July 15, 2021", "Jul. 15th, 2021"),
+    *("15-Jul-21", "15JUL2021", "Thursday, July 15, 2021", "Thu, 15 Jul 2021 23:30:00 EST"),
+    *("Thu Jul 15 08:00:00 +0000 2021", "15th of July, 2021", "July 15, 2021 at 8:00 a.m. ET"),
+    *("44392", "44392.5", "1626336000", "1626336000000"),
+]
+
+
+@pytest.mark.parametrize("spelling", SPELLINGS)
+def test_the_usual_spellings(spelling):
+    assert parse(spelling) == "2021-07-15"
+
+
+@pytest.mark.parametrize(
+    ("spelling", "value"),
+    [
+        ("1852", "1852"),
+        ("July 2021", "2021-07"),
+        ("7/2021", "2021-07"),
+        ("26-FEB-87", "1987-02-26"),
+        ("Sept. 3, 1852", "1852-09-03"),
+        *((none, None) for none in ("July 15", "2021-02-30", "yesterday", "1/2/2021", "12", "")),
+    ],
+)
+def test_nothing_is_made_up(spelling, value):
+    assert parse(spelling) == value
+
+
+@given(st.dates(date(1000, 1, 1)))
+def test_any_day_in_either_order(day):
+    assert parse(f"{day.day}/{day.month}/{day.year}", "day-first") == day.isoformat()
+    assert parse(day.strftime("%m-%d-%Y"), "month-first") == day.isoformat()
+    assert parse(day.strftime("%d %B %Y")) == day.isoformat()
+
+
+@pytest.fixture
+def column(tmp_path):
+    def column(*cells, **options):
+        rows = [["text", "date"], *(["It rained.", cell] for cell in cells)]
+        return load(put(tmp_path, {"news.csv": delimited(rows)}), **options)
+
+    return column
+
+
+@pytest.mark.parametrize(
+    ("other", "options", "value"),
+    [
+        ("13/02/2024", {}, "2024-02-01"),
+        ("02/13/2024", {}, "2024-01-02"),
+        ("03/04/2024", {"date_order": "day-first"}, "2024-02-01"),
+        ("03/04/2024", {"date_order": "month-first"}, "2024-01-02"),
+    ],
+)
+def test_the_order_is_decided_for_the_whole_column(column, other, options, value):
+    assert column("01/02/2024", other, **options)[0][0].date == value
+
+
+@pytest.mark.parametrize(
+    ("other", "options", "message"),
+    [
+        (["03/04/2024"], {}, "01/02/2024 could be day-first or month-first; pass --date-order"),
+        (["13/02/2024", "02/13/2024"], {}, "both day-first .* and month-first"),
+        (["13/02/2024"], {"date_order": "month-first"}, "13/02/2024 cannot be month-first"),
+    ],
+)
+def test_a_doubtful_order_is_never_guessed(column, other, options, message):
+    with pytest.raises(InputError, match=rf"news\.csv: .*{message}"):
+        column("01/02/2024", *other, **options)
+
+
+def test_a_date_that_cannot_be_read_is_kept_and_counted(column):
+    documents, notes = column("last spring", "NA", "")
+    assert [(d.date, d.meta) for d in documents] == [
+        (None, {"date": "last spring"}),
+        (None, {}),
+        (None, {}),
+    ]
+    assert notes.flaws == {"dates that could not be read": 1}
