@@ -60,6 +60,7 @@ def expected(document, format):
     for layer in set(get_args(Layer)) - HELD[format] - {"tokens"}:
         if hasattr(kept, layer):
             setattr(kept, layer, [])
+    kept.entities = [replace(entity, animate=None) for entity in kept.entities]
     if format == "conllu":
         kept.entities = [replace(entity, type=None) for entity in kept.entities if not entity.added]
     if format == "cat":
@@ -111,6 +112,7 @@ def annotated_documents(draw):
     entities = {}
     for mention in spans(Mention, 6):
         mention.head = mention.start
+        mention.label = draw(st.sampled_from([None, "person", "LOC_GEO"]))
         # Brackets cannot tell apart two mentions of one entity that cross.
         key = draw(st.integers(0, 2))
         while key in entities and any(
@@ -118,7 +120,9 @@ def annotated_documents(draw):
             for other in entities[key].mentions
         ):
             key += 1
-        entities.setdefault(key, Entity([], type="boat", name=draw(NAMES))).mentions.append(mention)
+        entities.setdefault(key, Entity([], "boat", draw(NAMES), draw(NAMES))).mentions.append(
+            mention
+        )
     added = Entity([Mention(tokens.start[0], tokens.end[0])], type="boat", added=True)
     document.entities = [*entities.values(), added]
     document.events = spans(Event, 4)

@@ -31,6 +31,7 @@ from fabula.formats.cat_writer import (
     UNCLASSED,
     build,
     event_class,
+    mention_class,
     spelling,
     time_type,
 )
@@ -185,10 +186,13 @@ def _add_markables(
         elif tag.startswith(ENTITY_CLASSES) or tag == UNCLASSED:
             name, added = about.get("TAG_DESCRIPTOR") or None, _is_set(about, "added")
             new = Entity([], about.get("type") or None, name, shared, added)
-            owners[key] = entities.setdefault((bool(shared), shared or chain or key), new)
+            # ECB+ may give one instance two markables; in an export these are two entities.
+            same = (True, shared) if shared and not header.id else (False, chain or key)
+            owners[key] = entities.setdefault(same, new)
             place = indexes.get(markable.get("head"))
             head = tokens.start[place] if place is not None and place in found else None
-            label = None if tag == UNCLASSED else tag
+            label = header.original(f"m{key}", tag, mention_class)
+            label = None if label == UNCLASSED else label
             owners[key].mentions.append(Mention(start, end, head, parts, label))
         else:
             notes.flaws["markable of a kind that is not read"] += 1

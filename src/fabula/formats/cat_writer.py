@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from itertools import count
 
-from fabula.document import Document, Layer, Mention
+from fabula.document import Document, Layer
 from fabula.formats import links
 from fabula.formats.safexml import Element
 from fabula.formats.tokenized import covered, gaps_of, sentence_ranges
@@ -59,12 +59,15 @@ def build(document: Document) -> tuple[Element, Header]:
     for number, entity in enumerate(document.entities):
         mentions = []
         for mention in entity.mentions:
-            id = mark(_mention_tag(mention), covered(tokens, mention), head=token_id(mention.head))
+            tag = mention_class(mention.label)
+            id = mark(tag, covered(tokens, mention), head=token_id(mention.head))
+            if mention.label:
+                header.respell(f"m{id}", mention.label, mention_class)
             fillers[number, mention.head] = id
             mentions.append(id)
         fillers[number, None] = mentions[0]
         if len(mentions) > 1 or entity.name or entity.instance or entity.type or entity.added:
-            tag, added = _mention_tag(entity.mentions[0]), "TRUE" if entity.added else None
+            tag, added = mention_class(entity.mentions[0].label), "TRUE" if entity.added else None
             about = {"TAG_DESCRIPTOR": entity.name or "", "type": entity.type, "added": added}
             chain(tag, mentions, entity.instance, **about)
     ids: dict[str, list[int]] = {"events": [], "times": []}
@@ -122,6 +125,11 @@ def time_type(label: str | None) -> str:
     return label if label in TIME_TAGS else "DATE"
 
 
+def mention_class(label: str | None) -> str:
+    known = label and label.startswith(ENTITY_CLASSES) and label.isascii() and label.isidentifier()
+    return label if label and known else UNCLASSED
+
+
 def _add_tokens(root: Element, document: Document, header: Header) -> None:
     words, around = document.words(), gaps_of(document)
     for number, sentence in enumerate(sentence_ranges(document, "CAT XML")):
@@ -131,12 +139,6 @@ def _add_tokens(root: Element, document: Document, header: Header) -> None:
             if around[index] != " ":
                 header.gaps[str(index + 1)] = around[index]
     header.gaps[""], header.size = around[-1], len(words)
-
-
-def _mention_tag(mention: Mention) -> str:
-    label = mention.label or ""
-    known = label.startswith(ENTITY_CLASSES) and label.isascii() and label.isidentifier()
-    return label if known else UNCLASSED
 
 
 def _flag(value: bool) -> str:
