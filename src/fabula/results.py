@@ -58,7 +58,7 @@ def to_json(result: Header) -> str:
 
 def check_folder(folder: str | os.PathLike[str], analysis: str, tables: Iterable[str]) -> None:
     """Refuse a folder in which saving would replace a file that `analysis` did not write."""
-    folder = Path(folder)
+    folder = Path(folder).expanduser()
     if folder.exists() and not folder.is_dir():
         raise StoreError(f"{folder} is a file; name a folder to save the result in")
     if (folder / RESULT).exists():
@@ -76,7 +76,7 @@ def save(
     """Write result.json, report.html and CSV files. None is replaced until all are written."""
     from fabula.formats.spreadsheet import write_csv
 
-    folder = Path(folder)
+    folder = Path(folder).expanduser()
     check_folder(folder, result.analysis, tables)
     texts = {RESULT: to_json(result), REPORT: report}
     drafts = {name: folder / f".{uuid.uuid4().hex}.{name}" for name in (*texts, *tables)}
@@ -99,7 +99,7 @@ def save(
 
 def load(path: str | os.PathLike[str], kind: type[Result], analysis: str) -> Result:
     """Read a result from its folder or its result.json."""
-    path = Path(path)
+    path = Path(path).expanduser()
     if path.is_dir():
         path /= RESULT
     data = _read(path)

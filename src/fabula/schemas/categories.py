@@ -49,7 +49,7 @@ def induce_categories(
         chosen += _gather_evidence(schemas, part, corpus.catalog["title"].take(rows))
     if not chosen:
         raise TooLittleTextError(_nothing_found(groups))
-    passages.quote(chosen, corpus.batches(passages.COLUMNS))
+    passages.quote(chosen, corpus)
     progress("Inducing schemas", len(groups), len(groups))
     return categories
 
@@ -77,7 +77,7 @@ def apply_categories(saved: dict[str, Category], corpus: Corpus) -> dict[str, Ca
             schemas = [replace(schema) for schema in category.schemas]
             chosen += _gather_evidence(schemas, part, corpus.catalog["title"].take(rows))
             categories[name] = Category(len(rows), schemas, matches=_matches(schemas, part))
-    passages.quote(chosen, corpus.batches(passages.COLUMNS))
+    passages.quote(chosen, corpus)
     return categories
 
 

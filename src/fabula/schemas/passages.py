@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 
+from fabula.corpus import Corpus
 from fabula.schemas.result import SLOTS, Mark, Passage, Schema
 from fabula.schemas.table import Array, EventTable
 
-COLUMNS = ("title", "text", "sentences", "entities", "events")  # what `quote` needs of each batch
+COLUMNS = ("text", "sentences", "entities", "events")
 
 EXAMPLES = 3
 SHORTLIST = 8  # documents searched for each schema
@@ -93,26 +94,28 @@ def _excerpts(document: str, fillers: list[Filler]) -> Iterator[Excerpt]:
                 yield Excerpt(document, shared, len(linked) + extra - SENTENCE_COST * length)
 
 
-def quote(chosen: Iterable[tuple[Schema, list[Excerpt]]], batches: Iterable[pa.Table]) -> None:
+def quote(chosen: Iterable[tuple[Schema, list[Excerpt]]], corpus: Corpus) -> None:
     """Read the chosen passages from the corpus, and make them the schemas' examples."""
     wanted = defaultdict(list)
     for schema, excerpts in chosen:
         schema.examples = [Passage(excerpt.document, 0, 0, "") for excerpt in excerpts]
         for passage, excerpt in zip(schema.examples, excerpts, strict=True):
             wanted[excerpt.document].append((passage, excerpt.fillers))
-    for batch in batches:
+    titles = dict(zip(*corpus.catalog.select(["id", "title"]).to_pydict().values(), strict=True))
+    for batch in corpus.batches(COLUMNS):
         for row, id in enumerate(batch["id"].to_pylist()):
             if id in wanted:
                 page = _Page(batch, row)
                 for passage, fillers in wanted[id]:
                     page.fill(passage, fillers)
+                    passage.title = titles[id]
 
 
 class _Page:
     """One stored document, of which only what is quoted becomes Python objects."""
 
     def __init__(self, batch: pa.Table, row: int) -> None:
-        self.text, self.title = (batch[name][row].as_py() for name in ("text", "title"))
+        self.text = batch["text"][row].as_py()
         self.sentences, self.entities, self.events = (
             batch[name][row].values for name in ("sentences", "entities", "events")
         )
@@ -139,7 +142,7 @@ class _Page:
         passage.start = min(first, start if cut < 0 else cut + 1)
         cut = self.text.find(" ", last + MAX_CONTEXT, end)
         passage.end = max(last, end if cut < 0 else cut)
-        passage.text, passage.title = self.text[passage.start : passage.end], self.title
+        passage.text = self.text[passage.start : passage.end]
 
     def _phrases(self, participant: dict[str, Any]) -> list[tuple[int, int]]:
         """What could be marked for a participant: its mention, or else its head word."""

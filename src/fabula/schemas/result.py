@@ -18,6 +18,10 @@ class Role(Struct):
     slots: list[tuple[str, Slot]]
     types: list[str]  # best first: nouns in lower case, classes such as PERSON in capitals
 
+    def __str__(self) -> str:
+        slots = ", ".join(f"{verb} {slot}" for verb, slot in self.slots)
+        return f"{'/'.join(self.types)} ({slots})"
+
 
 class Order(Struct):
     """One event of a schema usually happens before another."""

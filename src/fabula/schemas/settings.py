@@ -68,7 +68,8 @@ class Settings(Struct, frozen=True, kw_only=True):
         if "stop_verbs" in changes:
             if isinstance(changes["stop_verbs"], str):
                 raise InputError("stop_verbs must be a list of verbs; got one string")
-            changes["stop_verbs"] = tuple(sorted(set(changes["stop_verbs"])))
+            verbs = {verb.strip().lower() for verb in changes["stop_verbs"]}
+            changes["stop_verbs"] = tuple(sorted(verbs - {""}))
         return replace(self, **changes)
 
 

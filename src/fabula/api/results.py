@@ -1,0 +1,71 @@
+"""What every result can do: become a table, be saved and loaded, and show itself in a notebook."""
+
+import os
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, ClassVar, Generic, Self
+
+from fabula import results
+from fabula.errors import InputError
+from fabula.report.frame import notebook_view
+from fabula.results import Result, Table
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True, repr=False)
+class Analysis(ABC, Generic[Result]):
+    """The outcome of an analysis. `data` is the content of its result.json."""
+
+    data: Result
+
+    command: ClassVar[str]
+    table_names: ClassVar[tuple[str, ...]]  # the first is the main one
+
+    @classmethod
+    @abstractmethod
+    def _kind(cls) -> type[Result]: ...
+
+    @abstractmethod
+    def _table(self, name: str) -> Table: ...
+
+    @abstractmethod
+    def to_html(self) -> str:
+        """The report: one page that works offline."""
+
+    def to_json(self) -> str:
+        """The content of result.json."""
+        return results.to_json(self.data)
+
+    def to_frame(self, table: str | None = None) -> "pd.DataFrame":
+        """One of `table_names` as a DataFrame; by default the first."""
+        import pandas as pd
+
+        if table is not None and table not in self.table_names:
+            raise InputError(f"table must be one of {', '.join(self.table_names)}; got {table!r}")
+        columns, rows = self._table(table or self.table_names[0])
+        return pd.DataFrame(list(rows), columns=list(columns))
+
+    def save(self, folder: str | os.PathLike[str]) -> Path:
+        """Write result.json, report.html and a CSV file for each table, and return the folder."""
+        tables = {f"{name}.csv": self._table(name) for name in self.table_names}
+        return results.save(self.data, folder, self.to_html(), tables)
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> Self:
+        """Read a saved result, from its folder or its result.json."""
+        return cls(results.load(path, cls._kind(), cls.command))
+
+    @classmethod
+    def check_folder(cls, folder: str | os.PathLike[str]) -> None:
+        """Raise now, before long work, if `save` would refuse to overwrite what is there."""
+        results.check_folder(folder, cls.command, [f"{name}.csv" for name in cls.table_names])
+
+    def _repr_html_(self) -> str:
+        return notebook_view(self._preview())
+
+    def _preview(self) -> str:
+        """The page that a notebook shows, and stores in its file."""
+        return self.to_html()

@@ -1,0 +1,124 @@
+"""`fabula schemas`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Option
+
+import fabula
+from fabula.cli.options import Input, Json, Output, Seed, describe, with_input
+from fabula.cli.terminal import counted, progress_bars, say, say_json, warn
+from fabula.errors import InputError
+
+if TYPE_CHECKING:
+    from fabula.schemas.result import Category
+
+_CATEGORIES = 12  # in the summary
+_LINES = 10  # of schemas in the summary, or three for each category if that is more
+
+
+def _setting(metavar: str, help: str) -> Any:
+    return Option(metavar=metavar, help=help, show_default=False)
+
+
+@with_input
+def schemas(
+    source: Input,
+    output: Output,
+    flat: Annotated[bool, Option("--flat", help="Ignore categories: pool all texts.")] = False,
+    apply: Annotated[
+        Path | None, _setting("SAVED", "Induce nothing: look for the schemas saved in this folder.")
+    ] = None,
+    paper: Annotated[
+        bool, Option("--paper", help="Start from the settings of Simonson and Davis.")
+    ] = False,
+    germinator: Annotated[
+        str | None, _setting("NAME", "counter-training (the default), linear or random-walk.")
+    ] = None,
+    events: Annotated[int | None, _setting("N", "The most events in a schema.")] = None,
+    schemas: Annotated[int | None, _setting("N", "The most schemas grown per category.")] = None,
+    type_weight: Annotated[float | None, _setting("X", "Lambda: the weight of types.")] = None,
+    beta: Annotated[float | None, _setting("X", "The score to beat to join a role.")] = None,
+    min_count: Annotated[int | None, _setting("N", "Documents that must attest a pair.")] = None,
+    max_overlap: Annotated[
+        float | None, _setting("0..1", "Drop a schema that shares more with a better one.")
+    ] = None,
+    stop_verbs: Annotated[
+        str | None, _setting("A,B", "Verbs to leave out, besides the usual ones.")
+    ] = None,
+    seed: Seed = 0,
+    json: Json = False,
+) -> None:
+    """Find the patterns of events and roles that recur in each category.
+
+    Writes report.html, result.json and CSV tables. The report lists the settings used.
+
+    Example: fabula schemas articles/ -o out
+    """
+    from fabula.annotators.pipeline import SCHEMA_LAYERS
+    from fabula.schemas.settings import DEFAULTS, PAPER
+
+    given: dict[str, Any] = {
+        "germinator": germinator,
+        "events": events,
+        "schemas": schemas,
+        "type_weight": type_weight,
+        "beta": beta,
+        "min_count": min_count,
+        "max_overlap": max_overlap,
+    }
+    changes = {name: value for name, value in given.items() if value is not None}
+    base = PAPER if paper else DEFAULTS
+    if stop_verbs:
+        changes["stop_verbs"] = [*base.stop_verbs, *stop_verbs.split(",")]
+    if apply and (changes or flat or paper):
+        raise InputError("--apply takes saved schemas as they are; leave out the other settings")
+
+    # Whatever can be refused is refused before the long work of annotation.
+    base.but(**changes)
+    saved = fabula.Schemas.load(apply) if apply else None
+    fabula.Schemas.check_folder(output, applied=bool(saved))
+    corpus = source.corpus(output, SCHEMA_LAYERS)
+    with progress_bars() as progress:
+        if saved:
+            result = saved.apply(corpus, output)
+        else:
+            result = fabula.induce_schemas(
+                corpus, output, flat=flat, paper=paper, seed=seed, progress=progress, **changes
+            )
+    _warn_of_small(result.categories)
+    if json:
+        say_json(result.to_json())
+        return
+    say(f"{describe(corpus)}.")
+    summarise(result.categories)
+    say(f"Report: {output / 'report.html'}")
+
+
+def summarise(categories: dict[str, "Category"]) -> None:
+    """The leading schemas of the largest categories, each with its support and main role."""
+    full = [name for name, category in categories.items() if category.schemas]
+    shown = sorted(sorted(full, key=lambda name: -categories[name].documents)[:_CATEGORIES])
+    for name in shown:
+        category = categories[name]
+        sizes = counted(len(category.schemas), "schema"), counted(category.documents, "document")
+        say()
+        say(f"{name}: {sizes[0]} in {sizes[1]}")
+        ranked = sorted(category.schemas, key=lambda schema: -schema.support)
+        for schema in ranked[: max(3, _LINES // len(shown))]:
+            types = [kind for role in schema.roles[:1] for kind in role.types[:3]]
+            role = f"  ({', '.join(types)})" if types else ""
+            say(f"  {schema.support:>5,}  {', '.join(schema.events)}{role}")
+    say()
+    if len(full) > len(shown):
+        say(f"These are the {len(shown)} largest of {len(full):,} categories with schemas.")
+    say("Each line: the documents that support a schema, its events, and who takes part in most.")
+
+
+def _warn_of_small(categories: dict[str, "Category"]) -> None:
+    small = {name: category.note for name, category in categories.items() if category.note}
+    if len(small) > _CATEGORIES:
+        warn(f"{len(small):,} categories have too little text for a schema; the report names them.")
+        return
+    for name, note in small.items():
+        warn(f"Category {name}: {note}")
