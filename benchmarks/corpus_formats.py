@@ -1,4 +1,4 @@
-"""How fast each annotated corpus is read, beside the time that spaCy takes to parse its text.
+"""How fast each annotated corpus is read, beside the time that annotating its bare text takes.
 
 python benchmarks/corpus_formats.py FOLDER_OF_CORPORA
 """
@@ -7,20 +7,21 @@ import sys
 from pathlib import Path
 from time import process_time
 
+from fabula.annotators.pipeline import Pipeline
+from fabula.document import Document
 from fabula.formats import Notes, ReadOptions, read
 
 CORPORA = (
-    *("gum", "litbank/coref", "reuters21578", "ecbplus"),
+    *("gum", "ontogum", "litbank/coref", "reuters21578", "ecbplus"),
     *("esc/annotated_data/v1.0", "timeml/te3-train", "propplearner"),
 )
-SAMPLE = 100_000  # characters of each corpus that are parsed
+SAMPLE = 100_000  # characters of each corpus that are annotated
 
 
 def main(folder: Path) -> None:
-    import spacy
-
-    parser = spacy.load("en_core_web_sm")
-    print(f"{'corpus':26}{'documents':>10}{'seconds':>9}{'tokens/s':>11}{'of parsing':>12}")
+    annotate = Pipeline()
+    annotate(Document(id="first", text="Ines loaded the models, and she did it once."))
+    print(f"{'corpus':26}{'documents':>10}{'seconds':>9}{'tokens/s':>11}{'of annotating':>15}")
     for name in CORPORA:
         start = process_time()
         texts = [document.text for document in read([folder / name], ReadOptions(), Notes())]
@@ -29,10 +30,9 @@ def main(folder: Path) -> None:
         sample = texts[:: max(size // SAMPLE, 1)]
         scale = size / sum(map(len, sample))
         start = process_time()
-        tokens = scale * sum(map(len, parser.pipe(sample, batch_size=16)))
-        parsing = scale * (process_time() - start)
-        speed, share = tokens / reading, reading / parsing
-        print(f"{name:26}{len(texts):10}{reading:9.2f}{speed:11,.0f}{share:12.1%}")
+        tokens = scale * sum(len(annotate(Document(id=name, text=text)).tokens) for text in sample)
+        share = reading / (scale * (process_time() - start))
+        print(f"{name:26}{len(texts):10}{reading:9.2f}{tokens / reading:11,.0f}{share:15.1%}")
 
 
 if __name__ == "__main__":

@@ -60,7 +60,6 @@ def expected(document, format):
     for layer in set(get_args(Layer)) - HELD[format] - {"tokens"}:
         if hasattr(kept, layer):
             setattr(kept, layer, [])
-    kept.entities = [replace(entity, animate=None) for entity in kept.entities]
     if format == "conllu":
         kept.entities = [replace(entity, type=None) for entity in kept.entities if not entity.added]
     if format == "cat":
@@ -123,8 +122,10 @@ def annotated_documents(draw):
         entities.setdefault(key, Entity([], "boat", draw(NAMES), draw(NAMES))).mentions.append(
             mention
         )
+    for entity in entities.values():
+        entity.animate = draw(st.sampled_from([None, False, True]))
     added = Entity([Mention(tokens.start[0], tokens.end[0])], type="boat", added=True)
-    document.entities = [*entities.values(), added]
+    document.entities = [*reversed(entities.values()), added]
     document.events = spans(Event, 4)
     for event in document.events:
         event.lemma, event.label = "rain down", draw(st.sampled_from([None, "STATE", "I_ACTION"]))

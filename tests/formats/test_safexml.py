@@ -23,3 +23,9 @@ def test_entities_that_multiply_are_refused(use):
     entities = "".join(f'<!ENTITY e{n} "{f"&e{n - 1};" * 10}">' for n in range(1, 10))
     with pytest.raises(InputError):
         safexml.parse(f'<!DOCTYPE a [<!ENTITY e0 "row">{entities}]>{use}'.encode())
+
+
+@pytest.mark.parametrize("content", ["x " * 5_100_000, "<a>" * 300 + "</a>" * 300], ids=len)
+def test_the_limits_are_named(content):
+    with pytest.raises(InputError, match="past the limits for XML"):
+        safexml.parse(f"<a>{content}</a>".encode())

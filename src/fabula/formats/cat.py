@@ -38,7 +38,7 @@ from fabula.formats.cat_writer import (
 from fabula.formats.safexml import Element
 from fabula.formats.spacing import detokenize
 from fabula.formats.timex import repair_value
-from fabula.formats.tokenized import extent, in_text_order, lay_out
+from fabula.formats.tokenized import FLAGS, extent, in_text_order, lay_out
 from fabula.formats.xmlexport import Header, write_folder
 
 _TIME_LABELS = {tag: label for label, tag in TIME_TAGS.items()}
@@ -186,6 +186,7 @@ def _add_markables(
         elif tag.startswith(ENTITY_CLASSES) or tag == UNCLASSED:
             name, added = about.get("TAG_DESCRIPTOR") or None, _is_set(about, "added")
             new = Entity([], about.get("type") or None, name, shared, added)
+            new.animate = FLAGS.get(about.get("animate"))
             # ECB+ may give one instance two markables; in an export these are two entities.
             same = (True, shared) if shared and not header.id else (False, chain or key)
             owners[key] = entities.setdefault(same, new)

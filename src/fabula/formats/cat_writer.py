@@ -6,7 +6,7 @@ from itertools import count
 from fabula.document import Document, Layer
 from fabula.formats import links
 from fabula.formats.safexml import Element
-from fabula.formats.tokenized import covered, gaps_of, sentence_ranges
+from fabula.formats.tokenized import covered, flag, gaps_of, sentence_ranges
 from fabula.formats.xmlexport import Header, add, legal
 
 HELD: tuple[Layer, ...] = (
@@ -66,16 +66,17 @@ def build(document: Document) -> tuple[Element, Header]:
             fillers[number, mention.head] = id
             mentions.append(id)
         fillers[number, None] = mentions[0]
-        if len(mentions) > 1 or entity.name or entity.instance or entity.type or entity.added:
-            tag, added = mention_class(entity.mentions[0].label), "TRUE" if entity.added else None
-            about = {"TAG_DESCRIPTOR": entity.name or "", "type": entity.type, "added": added}
-            chain(tag, mentions, entity.instance, **about)
+        about = {"type": entity.type, "added": flag(entity.added or None)}
+        about["animate"] = flag(entity.animate)
+        if len(mentions) > 1 or entity.name or entity.instance or any(about.values()):
+            tag = mention_class(entity.mentions[0].label)
+            chain(tag, mentions, entity.instance, TAG_DESCRIPTOR=entity.name or "", **about)
     ids: dict[str, list[int]] = {"events": [], "times": []}
     instances: dict[str, tuple[str, list[int]]] = {}
     for event in document.events:
         tag = f"{'NEG_' if event.negated else ''}ACTION_{event_class(event.label)}"
-        about = {"pred": event.lemma or None, "spoken": "TRUE" if event.spoken else None}
-        id = mark(tag, covered(tokens, event), climaxEvent=_flag(event.climax), **about)
+        about = {"pred": event.lemma or None, "spoken": flag(event.spoken or None)}
+        id = mark(tag, covered(tokens, event), climaxEvent=flag(event.climax), **about)
         header.respell(f"m{id}", event.label, event_class)
         ids["events"].append(id)
         if event.instance:
@@ -90,7 +91,7 @@ def build(document: Document) -> tuple[Element, Header]:
         start, end = time.start, time.end
         indexes = () if start is None or end is None else tokens.within(start, end)
         tag = TIME_TAGS[time_type(time.label)]
-        id = mark(tag, indexes, value=time.value or "", DCT=_flag(time.creation))
+        id = mark(tag, indexes, value=time.value or "", DCT=flag(time.creation))
         header.respell(f"m{id}", time.label, time_type)
         ids["times"].append(id)
 
@@ -139,7 +140,3 @@ def _add_tokens(root: Element, document: Document, header: Header) -> None:
             if around[index] != " ":
                 header.gaps[str(index + 1)] = around[index]
     header.gaps[""], header.size = around[-1], len(words)
-
-
-def _flag(value: bool) -> str:
-    return "TRUE" if value else "FALSE"

@@ -21,7 +21,6 @@ SALIENT_IN = 3  # GUM counts how many of five summaries mention an entity; this 
 _ROW = re.compile(r"^1(?:-\d+)?(?:\t[^\t\n]+){9}$", re.MULTILINE)
 _NEWDOC = re.compile(r"\n# ?newdoc\b")
 _FIELDS = re.compile(r"# ?global\.Entity ?=(.*)")
-_SPACING_KEYS = re.compile("Space|NewPar=|Verbatim=")
 
 
 @dataclass
@@ -140,7 +139,8 @@ def _add_tokens(document: Document, sentences: list[_Sentence], notes: Notes) ->
         forms = [row[FORM] for row in sentence.words]
         around = [after] + [None] * len(forms)  # the gap before each word, and after the last
         for row in sentence.rows:
-            if "-" in row[ID] or (row[MISC] != "_" and _SPACING_KEYS.search(row[MISC])):
+            misc = row[MISC]
+            if "Space" in misc or "-" in row[ID] or "NewPar=" in misc or "Verbatim=" in misc:
                 _respace(row, forms, around, notes)
         after = around.pop()
         gaps += [" " if gap is None else gap for gap in around]
@@ -225,6 +225,10 @@ def _add_entities(
     entities = corefud.read_entities(document.tokens, *_nodes(sentences), fields, notes)
     if entities or "global.Entity" in comments:
         document.entities = in_text_order(entities.values())
+        if fields == corefud.FIELDS:  # our own export, whose ids count up
+            document.entities = [
+                entities[key] for key in sorted(entities, key=lambda k: (len(k), k))
+            ]
         document.layers["entities"] = GOLD
     if (salient := comments.get("meta::salientEntities")) is None:
         return

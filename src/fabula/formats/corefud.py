@@ -3,13 +3,14 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 from urllib.parse import quote, unquote
 
 from fabula.document import Document, Entity, Mention, Tokens
 from fabula.formats.base import Notes
-from fabula.formats.tokenized import covered, extent, number, runs
+from fabula.formats.tokenized import FLAGS, covered, extent, flag, number, runs
 
-FIELDS = "eid-etype-head-identity-name"
+FIELDS = "eid-etype-head-identity-name-animate"
 _BRACKET = re.compile(r"\(([^()]+)(\)?)|([^()]+)\)")
 _PART = re.compile(r"(.*)\[(\d+)/(\d+)\]")
 
@@ -30,7 +31,7 @@ def read_entities(
             notes.flaws["mention of empty nodes only"] += 1
             continue
         values = dict(zip(names, opening, strict=False))
-        place = number(values.get("head"))
+        place = number(values["head"]) if "head" in values else None
         head = members[place - 1] if place and place <= len(members) else None
         if head is None:
             head = _syntactic_head(tokens, indexes)
@@ -40,6 +41,7 @@ def read_entities(
         entity = entities.get(key)
         if entity is None:
             entity = entities[key] = Entity([], name=_unquote(values.get("name")))
+            entity.animate = FLAGS.get(values.get("animate"))
         entity.mentions.append(Mention(start, end, offset, parts, label))
         entity.instance = entity.instance or _unquote(values.get("identity"))
     return entities
@@ -57,7 +59,7 @@ def write_entities(document: Document, numbers: Iterator[int]) -> dict[int, str]
             indexes = covered(tokens, mention)
             head = None if mention.head is None else tokens.at(mention.head)
             place = str(indexes.index(head) + 1) if head is not None and head in indexes else None
-            values = [mention.label, place, entity.instance, entity.name]
+            values = [mention.label, place, entity.instance, entity.name, flag(entity.animate)]
             fields = "".join("-" + _quote(value or "") for value in values).rstrip("-")
             stretches = runs(indexes)
             for count, (first, last) in enumerate(stretches, 1):
@@ -83,6 +85,7 @@ def _quote(value: str) -> str:
     return quote(value, safe="").replace("-", "%2D")
 
 
+@lru_cache(maxsize=1024)
 def _unquote(value: str | None) -> str | None:
     return unquote(value) if value else None
 

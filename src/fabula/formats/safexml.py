@@ -22,6 +22,11 @@ def parse(data: bytes) -> Element:
         root = etree.fromstring(data, parser)
     except etree.XMLSyntaxError as error:
         cause = " ".join(str(error.msg).split())
+        if re.search("(?i)huge|too (long|big)", cause):
+            raise InputError(
+                "it is past the limits for XML (10 MB of unbroken text, 256 levels of nesting); "
+                "divide it into several documents"
+            ) from error
         raise InputError(f"it is not well-formed XML ({cause}); correct it") from error
     # An entity that is left as it is would silently cut its text short.
     if (

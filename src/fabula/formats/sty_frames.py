@@ -4,10 +4,11 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable
+from functools import lru_cache
 
 from fabula.document import Argument, Document, Frame, Span
 from fabula.formats.sty_records import Story
-from fabula.formats.tokenized import extent, number, text_order
+from fabula.formats.tokenized import extent, text_order
 
 Tree = list[list[list[int]]]
 """For each leaf, the tokens under each node above it, from its part of speech up to the root."""
@@ -88,10 +89,14 @@ def _tree(brackets: str, story: Story) -> Tree:
 
 def _tokens(tree: Tree, pointers: str) -> set[int]:
     """Those under pointers such as `3:1,7:0`: a leaf, and how many nodes above it."""
-    tokens: set[int] = set()
-    for pointer in pointers.split(","):
-        leaf, height = map(number, pointer.partition(":")[::2])
-        if leaf is None or height is None or leaf >= len(tree) or height >= len(tree[leaf]):
-            return set()
-        tokens.update(tree[leaf][height])
-    return tokens
+    try:
+        return {token for leaf, height in _places(pointers) for token in tree[leaf][height]}
+    except IndexError:
+        return set()
+
+
+@lru_cache(maxsize=4096)
+def _places(pointers: str) -> list[tuple[int, int]]:
+    if not re.fullmatch(r"\d{1,9}:\d{1,9}(,\d{1,9}:\d{1,9})*", pointers):
+        return []
+    return [(int(leaf), int(height)) for leaf, height in re.findall(r"(\d+):(\d+)", pointers)]

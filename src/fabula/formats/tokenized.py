@@ -11,6 +11,7 @@ from fabula.formats.base import Notes
 PENN_ESCAPES = {"``": "“", "''": "”", "/.": ".", "/?": "?", "/-": "-"} | dict(
     zip(("-LRB-", "-RRB-", "-LSB-", "-RSB-", "-LCB-", "-RCB-"), "()[]{}", strict=True)
 )
+FLAGS: dict[str | None, bool] = {"TRUE": True, "FALSE": False}
 BLANK = ("_", "-", "")
 _PENN_TAGS = {
     *("CC", "CD", "DT", "EX", "FW", "IN", "JJ", "JJR", "JJS", "LS", "MD", "NN", "NNS", "NNP"),
@@ -54,7 +55,7 @@ def add_tags(document: Document, tags: list[str], notes: Notes) -> None:
 def extent(tokens: Tokens, indexes: Collection[int]) -> tuple[int, int, list[Span]]:
     """The start and end of some tokens, and their pieces if they are not all adjacent."""
     first, last = min(indexes), max(indexes)
-    if last - first < len(set(indexes)):
+    if last - first < 2 or last - first < len(set(indexes)):
         return tokens.start[first], tokens.end[last], []
     parts = [Span(tokens.start[a], tokens.end[b]) for a, b in runs(indexes)]
     return parts[0].start, parts[-1].end, parts
@@ -84,6 +85,11 @@ def text_order(span: Span) -> tuple[int, int]:
 def name_class(label: str) -> str:
     """The class of a name in the words of the document model."""
     return _NAME_CLASSES.get(label.upper(), label.upper())
+
+
+def flag(value: bool | None) -> str | None:
+    """The inverse of `FLAGS.get`."""
+    return None if value is None else str(value).upper()
 
 
 def number(text: str | None) -> int | None:
