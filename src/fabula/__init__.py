@@ -1,1 +1,35 @@
 """fabula finds the story structure in a collection of English texts."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from fabula.errors import FabulaError
+from fabula.version import __version__
+
+if TYPE_CHECKING:
+    from fabula.api.annotate import annotate, export  # noqa: F401
+    from fabula.api.schemas import Schemas, induce_schemas  # noqa: F401
+    from fabula.corpus import Corpus  # noqa: F401
+    from fabula.document import Document  # noqa: F401
+
+# Each name is imported on first use, which keeps `import fabula` and `fabula --help` quick.
+_HOMES = {
+    "annotate": "api.annotate",
+    "export": "api.annotate",
+    "induce_schemas": "api.schemas",
+    "Schemas": "api.schemas",
+    "Corpus": "corpus",
+    "Document": "document",
+}
+
+__all__ = ["FabulaError", "__version__", *_HOMES]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'fabula' has no attribute {name!r}")
+    return getattr(import_module(f"fabula.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

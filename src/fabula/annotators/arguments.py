@@ -1,0 +1,153 @@
+"""Which words fill the SUBJ, OBJ and PREP slots of each verb."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from fabula.annotators.models import WEIGHTS
+from fabula.annotators.tree import Tree
+from fabula.document import Slot
+
+_NOT_EVENTS = {"aux", "auxpass", "cop", "amod", "compound", "case", "mark", "prep", "discourse"}
+_RELATIVE = {"who", "whom", "which", "that"}
+_SUBJECT_CONTROL = {"promise", "offer", "vow", "threaten", "use", "take", "spend", "have"}
+_OBJECT_CONTROL = {"of", "for", "from", "into", "with"}  # accuse her of lying
+_ADVERBIAL_NOUNS = {"way", "time", "reason", "place", "day", "year", "moment", "night", "week"}
+
+
+class Argument(NamedTuple):
+    slot: Slot
+    token: int
+    preposition: str | None = None
+
+
+@cache
+def _intransitive() -> frozenset[str]:
+    """Verbs that are mostly active when they have no object (move, die), not passive (charge)."""
+    return frozenset((WEIGHTS / "intransitive.txt").read_text(encoding="utf-8").splitlines())
+
+
+def verbs(tree: Tree) -> list[int]:
+    """The verbs that tell of an event: no auxiliaries, no "be", no adjectival participles."""
+    return [
+        token
+        for token, tag in enumerate(tree.tag)
+        if tag.startswith("VB")
+        and tree.relation[token] not in _NOT_EVENTS
+        and tree.lemma[token] != "be"
+        and tree.words[token][:1].isalpha()
+    ]
+
+
+def verb_lemma(tree: Tree, verb: int) -> str:
+    """The lemma with its particle: "take over"."""
+    particle = tree.child(verb, "prt")
+    lemma = tree.lemma[verb].lower()
+    return lemma if particle is None else f"{lemma} {tree.lower[particle]}"
+
+
+def arguments(tree: Tree, verb: int) -> list[Argument]:
+    """The fillers of a verb's slots. Each conjunct is one, and a relative pronoun is its noun."""
+    found = []
+    for slot, token, preposition in _fillers(tree, verb):
+        if tree.lower[token] in _RELATIVE:
+            noun = _relativized(tree, token)
+            token = token if noun is None else noun
+        for conjunct in tree.conjuncts(token):
+            if conjunct == token or not _is_clause(tree, conjunct):
+                found.append(Argument(slot, conjunct, preposition))
+    return list(dict.fromkeys(found))
+
+
+def _fillers(tree: Tree, verb: int) -> Iterator[Argument]:
+    passive = is_passive(tree, verb)
+    subject = surface_subject(tree, verb)
+    if subject is not None:
+        yield Argument("OBJ" if passive else "SUBJ", subject)
+    for child in tree.children[verb]:
+        relation = tree.relation[child]
+        if relation == "obj":
+            yield Argument("OBJ", child)
+        elif relation == "iobj":
+            # "told her that ...": with no other object, she is the object.
+            alone = tree.child(verb, "obj") is None and not passive and not tree.marker(child)
+            yield Argument("OBJ" if alone else "PREP", child, tree.marker(child))
+        elif relation == "agent":
+            yield Argument("SUBJ", child)
+        elif relation == "obl" and (preposition := tree.marker(child)):
+            if passive and preposition == "by" and tree.tag[child] != "CD":
+                yield Argument("SUBJ", child)
+            elif not tree.tag[child].startswith(("RB", "JJ", "IN")):  # "at least", "for now"
+                yield Argument("PREP", child, preposition)
+    if not passive and tree.child(verb, "obj", "ccomp") is None:
+        gap = _object_gap(tree, verb)
+        if gap is not None and gap != subject:
+            yield Argument("OBJ", gap)
+
+
+def is_passive(tree: Tree, verb: int) -> bool:
+    while True:
+        if tree.child(verb, "auxpass", "subjpass", "agent") is not None:
+            return True
+        if tree.tag[verb] not in ("VBN", "VBD") or tree.child(verb, "aux", "subj") is not None:
+            return False
+        if tree.relation[verb] != "conj" or tree.head[verb] == verb:
+            return tree.tag[verb] == "VBN" and tree.relation[verb] in ("acl", "advcl", "xcomp")
+        # "was arrested and charged", but "was raised in Porto and moved to Ghent"
+        if (
+            tree.child(verb, "obj", "ccomp") is not None
+            or verb_lemma(tree, verb) in _intransitive()
+        ):
+            return False
+        verb = tree.head[verb]
+
+
+def surface_subject(tree: Tree, verb: int) -> int | None:
+    """A verb's own subject, or the one that it takes over from the clause above."""
+    while True:
+        own = tree.child(verb, "subj", "subjpass")
+        relation, governor = tree.relation[verb], tree.head[verb]
+        if own is not None or governor == verb or tree.child(verb, "csubj", "expl") is not None:
+            return own
+        marker = tree.marker(verb)
+        if relation in ("acl", "relcl"):
+            if marker or _is_infinitive(tree, verb):  # "her decision to leave"
+                return tree.child(governor, "poss")
+            return governor
+        if relation == "xcomp" or (relation == "advcl" and marker in _OBJECT_CONTROL):
+            controller = tree.child(governor, "obj", "iobj")
+            if controller is not None and tree.lemma[governor] not in _SUBJECT_CONTROL:
+                return controller
+        elif relation not in ("conj", "advcl"):
+            return None
+        verb = governor
+
+
+def _is_infinitive(tree: Tree, verb: int) -> bool:
+    return any(tree.tag[child] == "TO" for child in tree.children[verb])
+
+
+def _is_clause(tree: Tree, token: int) -> bool:
+    return tree.is_verb(token) or tree.child(token, "cop") is not None
+
+
+def _relativized(tree: Tree, pronoun: int) -> int | None:
+    clause = tree.head[pronoun]
+    while tree.relation[clause] in ("xcomp", "conj", "ccomp") and tree.head[clause] != clause:
+        clause = tree.head[clause]
+    noun = tree.head[clause]
+    return noun if tree.relation[clause] == "relcl" and not tree.is_verb(noun) else None
+
+
+def _object_gap(tree: Tree, verb: int) -> int | None:
+    """The noun of a relative clause with no pronoun: "the book she wrote"."""
+    noun = tree.head[verb]
+    if tree.relation[verb] != "relcl" or tree.lemma[noun] in _ADVERBIAL_NOUNS:
+        return None
+    if tree.child(verb, "subj") is None or tree.child(verb, "xcomp") is not None:
+        return None
+    opening = [child for child in tree.children[verb] if child < verb]
+    opening += [word for child in opening for word in tree.children[child]]
+    if any(tree.tag[word].startswith("W") for word in opening) or tree.is_verb(noun):
+        return None
+    return None if verb_lemma(tree, verb) in _intransitive() else noun

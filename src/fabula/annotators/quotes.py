@@ -1,0 +1,273 @@
+"""Direct speech and who speaks it."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from fabula.annotators.arguments import surface_subject
+from fabula.annotators.tree import Tree
+from fabula.document import Document, Quote
+
+_DOUBLE = re.compile(r"""["“”„«»]|``|''""")
+# An apostrophe opens a quote before a word that is no elision, and closes one unless it may be
+# the possessive of a plural or a dropped g.
+_SINGLE_OPENS = r"""(?<![\w.,!?;])[‘'`](?!(?i:tis|twas|em|s|d|ll|re|ve|m|til|cause)\b|\d)(?=\w)"""
+_SINGLE_CLOSES = r"""(?:(?<=[.,!?;:…—-])|(?<=\w)(?<!s)(?<!in))[’'](?!\w)"""
+_SINGLE = re.compile(f"{_SINGLE_OPENS}|{_SINGLE_CLOSES}")
+_FINAL = re.compile(r"[.,!?;:…—-]\W*$")
+_UNMARKED = 600  # characters of further paragraphs, such as verses, that a quote may run over
+_REACH = 25  # tokens between a quote and its verb of speech
+_PARAGRAPH = 250  # tokens past which a paragraph of dialogue is taken for several
+_CONVERSATION = 120  # tokens of narration after which speakers no longer take turns
+
+_SPEECH = frozenset(
+    """add admit advise agree announce answer argue ask assert beg begin bellow call claim command
+    comment complain conclude confess continue cry declare demand echo exclaim explain gasp go
+    groan growl grumble inquire enquire insist interpose interrupt laugh murmur muse mutter note
+    observe order persist plead promise protest quoth read recall reflect rejoin remark repeat reply
+    report respond resume retort return roar say scream shout shriek sigh sing snap sob speak
+    stammer state suggest tell think urge warn whisper wonder write yell""".split()  # noqa: SIM905
+)
+_SPEAKING_PRONOUNS = {"i", "he", "she", "we", "they"}
+
+
+@dataclass
+class _Speech:
+    quote: Quote
+    tokens: range
+    speaker: int | None = None
+
+
+def annotate(document: Document, tree: Tree) -> None:
+    tokens = document.tokens
+    found = [_Speech(q, tokens.within(q.start, q.end)) for q in _spans(document.text, tree)]
+    found = [speech for speech in found if len(speech.tokens) > 1]
+    for number, speech in enumerate(found):
+        floor = found[number - 1].tokens.stop if number else 0
+        ceiling = found[number + 1].tokens.start if number + 1 < len(found) else len(tokens)
+        speech.speaker = _named_speaker(tree, speech.tokens, range(floor, ceiling))
+    found = [s for s in found if s.speaker is not None or _is_speech(document, tree, s)]
+    _take_turns(tree, _turns(tree, found))
+    for speech in found:
+        speech.quote.speaker = None if speech.speaker is None else tokens.start[speech.speaker]
+    document.quotes = [speech.quote for speech in found]
+
+
+def _spans(text: str, tree: Tree) -> Iterator[Quote]:
+    """Pair the outer quotation marks. One that is never closed ends with its paragraph."""
+    starts = [*tree.paragraph_offsets, len(text)]
+    start = latest = -1  # where the open quote, and its latest paragraph, were opened
+
+    def unclosed() -> Quote:
+        end = starts[bisect_right(starts, latest)]
+        return Quote(start, latest + len(text[latest:end].rstrip()))
+
+    for mark in _marks(text):
+        at = mark.start()
+        paragraph_end = starts[bisect_right(starts, latest)]
+        if not _opens(text, mark, start < 0):
+            if start >= 0:
+                yield Quote(start, mark.end()) if at < paragraph_end + _UNMARKED else unclosed()
+            start = -1
+        elif start >= 0 and (at == paragraph_end or _follows_sentence(text, at, paragraph_end)):
+            latest = at
+        else:
+            if start >= 0:
+                quote = unclosed()
+                yield Quote(start, min(quote.end, start + len(text[start:at].rstrip())))
+            start = latest = at
+    if start >= 0:
+        yield unclosed()
+
+
+def _marks(text: str) -> list[re.Match[str]]:
+    """Double marks, or single ones where the text mostly has those."""
+    double = list(_DOUBLE.finditer(text))
+    single = list(_SINGLE.finditer(text))
+    return single if len(single) > 2 * len(double) else double
+
+
+def _opens(text: str, mark: re.Match[str], outside: bool) -> bool:
+    if mark.group() in ("“", "„", "«", "``", "‘", "`"):
+        return True
+    if mark.group() in ("”", "»", "’"):
+        return False
+    before = text[max(mark.start() - 1, 0) : mark.start()].strip("([")
+    after = text[mark.end() : mark.end() + 1]
+    free_before, free_after = not before.strip(), not after.strip() or after in ".,;:!?)]"
+    return outside if free_before == free_after else free_before
+
+
+def _follows_sentence(text: str, at: int, paragraph_end: int) -> bool:
+    """A text that has lost its paragraph breaks still reopens a long quote after a full stop."""
+    return at < paragraph_end and text[max(at - 2, 0) : at].rstrip()[-1:] in (".", "!", "?")
+
+
+def _is_speech(document: Document, tree: Tree, speech: _Speech) -> bool:
+    """Whether a quote with no speaker beside it is speech, as opposed to a title or a term."""
+    first = speech.tokens.start
+    if (
+        first == 0
+        or tree.sentence[first - 1] != tree.sentence[first]
+        or tree.words[first - 1] == ":"
+    ):
+        if _FINAL.search(document.text, max(speech.quote.end - 4, 0), speech.quote.end):
+            return True
+    return any(
+        tree.tag[token] in ("VBD", "VBP", "VBZ", "MD") and tree.words[token].islower()
+        for token in speech.tokens
+    )
+
+
+def _named_speaker(tree: Tree, quote: range, room: range) -> int | None:
+    """The subject of a verb of speech in the narration that `room` holds around the quote."""
+    speaker = _speaker_before(tree, quote, room, introduced=True)
+    if speaker is None:
+        speaker = _speaker_after(tree, quote, room)
+    if speaker is None:
+        speaker = _speaker_before(tree, quote, room, introduced=False)
+    return speaker if speaker is not None and tree.is_nominal(speaker) else None
+
+
+def _speaker_after(tree: Tree, quote: range, room: range) -> int | None:
+    after = list(range(quote.stop, min(quote.stop + _REACH, room.stop)))
+    if after and tree.words[after[0]] in (",", "-", "--", "—"):
+        del after[0]
+    if not after or tree.paragraph[after[0]] != tree.paragraph[quote[-1]]:
+        return None
+    opening = after[0]
+    ended = "." in (tree.words[quote[-2]], tree.words[opening])
+    if ended and not tree.words[opening].islower():
+        return None
+    clause = [token for token in after if tree.sentence[token] == tree.sentence[opening]]
+    stands_alone = quote.start == 0 or not tree.words[quote.start - 1].isalnum()
+    if tree.is_verb(opening) or tree.lemma[opening] == "quoth":
+        if tree.lemma[opening] in _SPEECH or (stands_alone and tree.tag[opening] == "VBD"):
+            return _next_noun(tree, clause[1:])  # asked Odile
+    for token in clause:
+        if tree.is_verb(token) and tree.lemma[token] in _SPEECH:
+            subject = surface_subject(tree, token)
+            if subject is not None and subject in clause and stands_alone:
+                return subject
+    if tree.words[opening] in _SPEAKING_PRONOUNS and stands_alone:  # "No," she smiled
+        return opening
+    return None
+
+
+def _speaker_before(tree: Tree, quote: range, room: range, introduced: bool) -> int | None:
+    """With `introduced`, only where a comma or a colon leads from the verb to the quote."""
+    last = quote.start - 1
+    if last < room.start or introduced != (tree.words[last] in (",", ":", "-", "--", "—")):
+        return None
+    if not introduced and tree.sentence[last] != tree.sentence[quote.start + 1]:
+        return None
+    if not introduced and tree.words[last] in (".", "!", "?"):
+        return None
+    for token in range(last, max(last - _REACH, room.start - 1), -1):
+        if tree.sentence[token] != tree.sentence[last]:
+            break
+        if tree.is_verb(token) and tree.lemma[token] in _SPEECH:
+            if _is_title(tree, quote):
+                return None
+            subject = surface_subject(tree, token)
+            if subject is None or not room.start <= subject < quote.start:
+                inverted = _next_noun(tree, list(range(token + 1, quote.start)))
+                return subject if inverted is None and token > room.start else inverted
+            relative = tree.lower[subject] in ("who", "which", "that")
+            return tree.head[tree.head[subject]] if relative else subject
+    return None
+
+
+def _is_title(tree: Tree, quote: range) -> bool:
+    words = [tree.words[token] for token in quote if len(tree.words[token]) > 3]
+    return len(words) > 1 and all(word[0].isupper() for word in words)
+
+
+def _next_noun(tree: Tree, tokens: list[int]) -> int | None:
+    """The head of the first noun phrase among some tokens."""
+    for token, following in zip(tokens, [*tokens[1:], None], strict=False):
+        tag = tree.tag[token]
+        continues = following is not None and tree.tag[following].startswith(("NN", "POS"))
+        if tag == "PRP" or (tag.startswith("NN") and not continues):
+            return token
+        if tag in ("IN", "TO", "."):
+            break
+    return None
+
+
+def _turns(tree: Tree, found: list[_Speech]) -> list[list[_Speech]]:
+    """Group the quotes that one speaker says in a row."""
+    turns: list[list[_Speech]] = []
+    for speech in found:
+        if turns and _same_turn(tree, turns[-1], speech):
+            turns[-1].append(speech)
+        else:
+            turns.append([speech])
+    return turns
+
+
+def _same_turn(tree: Tree, turn: list[_Speech], speech: _Speech) -> bool:
+    end, start = turn[-1].tokens[-1], speech.tokens.start
+    if start == end + 1 or tree.paragraph[end] != tree.paragraph[start]:
+        return False
+    named = next((s.speaker for s in turn if s.speaker is not None), None)
+    if named is not None and speech.speaker is not None:
+        return named == speech.speaker
+    if tree.words[start - 1] in (",", ";") and tree.sentence[start - 1] <= tree.sentence[end] + 1:
+        return True
+    if speech.speaker is not None or tree.sentence[start - 1] > tree.sentence[end + 1] + 1:
+        return False
+    # In a text that has lost its paragraph breaks, what follows a question is its answer.
+    number = tree.paragraph[end]
+    unbroken = (
+        bisect_right(tree.paragraph, number) - bisect_left(tree.paragraph, number) > _PARAGRAPH
+    )
+    return not (unbroken and tree.words[end - 1] == "?")
+
+
+def _take_turns(tree: Tree, turns: list[list[_Speech]]) -> None:
+    """Give each turn one speaker: a named one, who has just acted, or whose turn it is."""
+    speakers = [next((s.speaker for s in turn if s.speaker is not None), None) for turn in turns]
+    gaps = [
+        turn[0].tokens.start - (turns[n - 1][-1].tokens.stop if n else 0)
+        for n, turn in enumerate(turns)
+    ]
+    for n, turn in enumerate(turns):
+        if speakers[n] is not None:
+            continue
+        start = turn[0].tokens.start
+        narration = range(start - gaps[n], start)
+        in_dialogue = n >= 2 and max(gaps[n], gaps[n - 1]) < _CONVERSATION
+        actor = _actor(tree, narration, speakers[n - 1] if n else None)
+        if actor is not None and (
+            tree.paragraph[actor] == tree.paragraph[start] or not in_dialogue
+        ):
+            speakers[n] = actor
+        elif in_dialogue and _is_exchange(tree, turns[n - 1] + turn):
+            speakers[n] = speakers[n - 2]
+        elif n and gaps[n] < _REACH and not _is_exchange(tree, turns[n - 1] + turn):
+            speakers[n] = speakers[n - 1]  # a news report goes on quoting its source
+    for n in range(len(turns) - 3, -1, -1):
+        if speakers[n] is None and max(gaps[n + 1], gaps[n + 2]) < _CONVERSATION:
+            speakers[n] = speakers[n + 2]
+    for turn, speaker in zip(turns, speakers, strict=True):
+        for speech in turn:
+            speech.speaker = speaker
+
+
+def _actor(tree: Tree, narration: range, last_speaker: int | None) -> int | None:
+    """The person who is the subject of the last sentence of some narration."""
+    for token in reversed(narration):
+        if tree.sentence[token] != tree.sentence[narration[-1]] or token == last_speaker:
+            break
+        main = tree.relation[token] == "subj" and tree.relation[tree.head[token]] == "root"
+        if main and (tree.tag[token] in ("NNP", "NN") or tree.lower[token] in _SPEAKING_PRONOUNS):
+            return token
+    return None
+
+
+def _is_exchange(tree: Tree, speeches: list[_Speech]) -> bool:
+    """Whether quotes sound like people talking to each other, not to a reporter."""
+    words = [tree.lower[token] for speech in speeches for token in speech.tokens]
+    return len(words) < 20 or not {"?", "!", "you", "your", "thou", "sir"}.isdisjoint(words)

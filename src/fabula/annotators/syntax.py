@@ -1,0 +1,209 @@
+"""Tokens, sentences, tags, lemmas and dependencies from a spaCy pipeline."""
+
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import spacy
+from spacy.tokens import Doc
+
+from fabula.annotators.fast_parser import FastParser
+from fabula.annotators.kernels import Ints
+from fabula.annotators.layout import paragraph_starts
+from fabula.document import Document, Span
+from fabula.errors import ModelError
+
+_BLOCK = 2000  # tokens parsed at once, which bounds memory whatever the document's length
+_STRINGS = 400_000  # spaCy keeps every word that it has seen; past this we start afresh
+_LONGEST_WORD = 200  # spaCy's tokenizer is quadratic in the length of a run without spaces
+
+# Same-length tidying: plain quotes, and spaces for what is invisible or marks italics.
+_TIDY = np.arange(0x10000, dtype=np.uint32)
+_TIDY[[c for c in range(0x10000) if chr(c).isspace() or c < 32]] = ord(" ")
+for _plain, _forms in {" ": "_\x7f\u200b\u2060\ufeff", '"': "“”„«»", "'": "‘’"}.items():
+    _TIDY[[ord(form) for form in _forms]] = ord(_plain)
+_OVERLONG = re.compile(rf"(?<!\S)\S{{{_LONGEST_WORD},}}")
+
+_INFLECTED = {
+    **dict.fromkeys(["VBD", "VBG", "VBN", "VBZ"], "VERB"),
+    **dict.fromkeys(["JJR", "JJS"], "ADJ"),
+    "NNS": "NOUN",
+}
+_IRREGULAR = {"am": "be", "are": "be", "'m": "be", "'re": "be", "'s": "be", "'ve": "have"}
+
+
+class Parser:
+    """Fills in whichever syntactic layers a document lacks, around those that it has."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._load()
+
+    def _load(self) -> None:
+        meta = json.loads((self._folder / "meta.json").read_text(encoding="utf-8"))
+        small = (meta["lang"], meta["name"], meta["version"]) == ("en", "core_web_sm", "3.8.0")
+        if "parser" not in meta["pipeline"] or "tagger" not in meta["pipeline"]:
+            raise ModelError(f"{self._folder} has no tagger or no parser; choose another pipeline")
+        unused = ["ner", "senter", "attribute_ruler"] if small else ["ner", "senter"]
+        try:
+            with _device(meta):
+                self._nlp = spacy.load(self._folder, exclude=unused)
+        except (ValueError, OSError) as error:
+            raise ModelError(
+                f"spaCy cannot load {self._folder.name}: {str(error).splitlines()[0]} (for a "
+                'transformer pipeline, install the extra: pip install ".[transformer]")'
+            ) from error
+        self._meta = meta
+        self._fast = FastParser(self._nlp) if small else None
+        self._lemmas: dict[tuple[str, str], str] = {}
+
+    def __call__(self, document: Document) -> None:
+        if len(self._nlp.vocab.strings) > _STRINGS:
+            self._load()
+        tokens, have = document.tokens, document.layers
+        doc = self._given_tokens(document) if "tokens" in have else self._tokenize(document)
+        if not len(doc):
+            return
+        opens = _sentence_hints(document)
+        tags, lemmas, heads, deps = self._parse(doc, opens)
+        if "tags" not in have:
+            tokens.tag = tags
+        if "lemmas" not in have:
+            tokens.lemma = lemmas or self._lemmatize(document.words(), tokens.tag)
+        if "dependencies" not in have:
+            tokens.head, tokens.dep = heads, deps
+        if "sentences" not in have:
+            document.sentences = _sentences(document)
+
+    def _tokenize(self, document: Document) -> Doc:
+        """Tokenize a tidied copy with single spaces, and point the tokens into the original."""
+        text = _OVERLONG.sub(_cut_up, document.text)
+        codes = _tidy(text)
+        visible = codes != ord(" ")
+        offsets = np.flatnonzero(visible | np.append(False, visible[:-1]))
+        doc = self._nlp.tokenizer(codes[offsets].tobytes().decode("utf-32-le"))
+        first, length = doc.to_array(["IDX", "LENGTH"]).astype(np.int64).reshape(-1, 2).T
+        document.tokens.start = offsets[first].tolist()
+        document.tokens.end = (offsets[first] + length).tolist()
+        return doc
+
+    def _given_tokens(self, document: Document) -> Doc:
+        text = _tidy(document.text).tobytes().decode("utf-32-le")
+        start, end = document.tokens.start, document.tokens.end
+        words = [text[a:b].strip() or "_" for a, b in zip(start, end, strict=True)]
+        return Doc(self._nlp.vocab, words=words, spaces=[text[b : b + 1] == " " for b in end])
+
+    def _parse(self, doc: Doc, opens: Ints) -> tuple[list[str], list[str], list[int], list[str]]:
+        tags: list[str] = []
+        lemmas: list[str] = []
+        heads: list[int] = []
+        deps: list[str] = []
+        features = self._fast.features(doc) if self._fast else None
+        for block in _blocks(opens):
+            hints = opens[block].copy()
+            hints[0] = 1
+            if self._fast:
+                tag, head, dep = self._fast(features[block], hints)  # type: ignore[index]
+            else:
+                part = doc[block]
+                starts: Any = hints.tolist()
+                words, spaces = [t.text for t in part], [bool(t.whitespace_) for t in part]
+                with _device(self._meta):
+                    parsed = self._nlp(Doc(doc.vocab, words, spaces, sent_starts=starts))
+                tag, dep = [t.tag_ for t in parsed], [t.dep_ for t in parsed]
+                head = [t.head.i for t in parsed]
+                lemmas += [t.lemma_ or t.lower_ for t in parsed]
+            tags += tag
+            heads += [h + block.start for h in head]
+            deps += dep
+        return tags, lemmas, heads, deps
+
+    def _lemmatize(self, words: list[str], tags: list[str]) -> list[str]:
+        """A lemma depends on form and tag alone, so spaCy's rules see each pair only once."""
+        known = self._lemmas
+        pairs = list(zip(words, tags, strict=True))
+        inflected = []
+        for word, tag in set(pairs).difference(known):
+            lower = word.lower().replace("’", "'")
+            if tag.startswith("VB") and lower in _IRREGULAR:
+                known[word, tag] = _IRREGULAR[lower]
+            elif tag in _INFLECTED and word.strip():
+                inflected.append((word, tag))
+            else:
+                known[word, tag] = word if tag.startswith("NNP") else lower
+        if inflected:
+            forms = [word.lower() for word, _ in inflected]
+            doc = Doc(self._nlp.vocab, forms, pos=[_INFLECTED[tag] for _, tag in inflected])
+            rules: Any = self._nlp.get_pipe("lemmatizer")
+            known.update(zip(inflected, (rules.lemmatize(t)[0] for t in doc), strict=True))
+        return [known[pair] for pair in pairs]
+
+
+def _device(meta: dict[str, Any]) -> Any:
+    """A context in which a transformer uses the GPU, without touching spaCy's global choice."""
+    from thinc.api import use_ops
+    from thinc.compat import has_cupy_gpu
+
+    return use_ops("cupy" if has_cupy_gpu and "transformer" in meta["pipeline"] else "numpy")
+
+
+def _tidy(text: str) -> Any:
+    codes = np.frombuffer(text.encode("utf-32-le"), dtype=np.uint32)
+    return np.where(codes < len(_TIDY), _TIDY[codes & 0xFFFF], codes)
+
+
+def _cut_up(run: re.Match[str]) -> str:
+    """Blank every so many characters of an overlong run, which keeps all offsets."""
+    return re.sub(rf"(.{{{_LONGEST_WORD // 2}}}).", r"\1 ", run.group())
+
+
+def _sentence_hints(document: Document) -> Ints:
+    """For each token: 1 if it opens a sentence, -1 if it cannot, 0 if the parser should say."""
+    tokens = document.tokens
+    opens = np.full(len(tokens) + 1, -1, dtype=np.int64)
+    if "sentences" in document.layers:
+        starts = [sentence.start for sentence in document.sentences]
+    else:
+        starts = paragraph_starts(document.text)
+        # Left to itself, the parser also breaks sentences in the middle of a clause.
+        stops = [stop.end() for stop in _STOP.finditer(document.text)]
+        opens[np.searchsorted(tokens.start, stops)] = 0
+        sure = [stop.end() for stop in _FULL_STOP.finditer(document.text)]
+        after = np.searchsorted(tokens.start, sure)
+        lone = [i for i in after.tolist() if _is_lone_stop(document, i - 1)]
+        opens[lone] = 1
+    opens[np.searchsorted(tokens.start, starts)] = 1
+    return opens[:-1]
+
+
+_STOP = re.compile(r"""[.!?…:]["”'’)\]*_]*(?=\s|[A-Z"“])|\n""")
+_FULL_STOP = re.compile(r"""[a-z0-9)]\.(?=\s+["“‘']?[A-Z])""")
+
+
+def _is_lone_stop(document: Document, token: int) -> bool:
+    """Whether a token is a full stop of its own, as opposed to the end of "Mr."."""
+    return document.tokens.end[token] - document.tokens.start[token] == 1
+
+
+def _blocks(opens: Ints) -> Iterator[slice]:
+    """Cut a document into blocks, each at the surest sentence start in its second half."""
+    start = 0
+    while len(opens) - start > _BLOCK:
+        end = start + _BLOCK - int(opens[start + _BLOCK : start + _BLOCK // 2 : -1].argmax())
+        yield slice(start, end)
+        start = end
+    yield slice(start, len(opens))
+
+
+def _sentences(document: Document) -> list[Span]:
+    """A sentence ends wherever no arc passes over."""
+    tokens = document.tokens
+    index, head = np.arange(len(tokens)), np.array(tokens.head)
+    reach = index.copy()
+    np.maximum.at(reach, np.minimum(index, head), np.maximum(index, head))
+    last = np.flatnonzero(np.maximum.accumulate(reach) == index).tolist()
+    first = [0] + [token + 1 for token in last[:-1]]
+    return [Span(tokens.start[a], tokens.end[b]) for a, b in zip(first, last, strict=True)]

@@ -1,0 +1,200 @@
+"""One shape of dependency tree, whichever scheme a parse came in.
+
+spaCy's labels, Universal Dependencies 1 and 2 and the old Stanford labels all become the same
+relations, with content words as heads: a preposition hangs on its noun and a copula on its
+predicate. Conjuncts hang on the first of them, and a name is headed by its last word.
+"""
+
+from functools import cache
+
+import numpy as np
+
+from fabula.annotators.layout import paragraph_starts
+from fabula.document import Document
+
+# relation -> the labels of other schemes that mean the same
+_SYNONYMS = {
+    "subj": "nsubj nsubj:outer",
+    "subjpass": "nsubjpass nsubj:pass",
+    "csubj": "csubjpass csubj:pass csubj:outer",
+    "obj": "dobj",
+    "iobj": "dative",
+    "obl": "",
+    "agent": "obl:agent nmod:agent",
+    "nmod": "",
+    "unmarked": "npadvmod tmod obl:tmod obl:npmod obl:unmarked nmod:tmod nmod:npmod nmod:unmarked",
+    "poss": "nmod:poss",
+    "compound": "nn nmod:desc",
+    "flat": "name",
+    "appos": "",
+    "conj": "",
+    "cc": "",
+    "det": "predet det:predet",
+    "amod": "",
+    "nummod": "num number quantmod",
+    "advmod": "neg preconj cc:preconj",
+    "case": "possessive fixed mwe",
+    "mark": "complm",
+    "prt": "compound:prt",
+    "aux": "",
+    "auxpass": "aux:pass",
+    "cop": "",
+    "expl": "",
+    "xcomp": "oprd attr acomp",
+    "ccomp": "",
+    "advcl": "purpcl",
+    "relcl": "rcmod acl:relcl advcl:relcl",
+    "acl": "partmod infmod vmod",
+    "parataxis": "",
+    "vocative": "",
+    "discourse": "intj",
+    "punct": "",
+    "root": "",
+    "prep": "",
+    "pobj": "",
+    "pcomp": "",
+    "dep": "",
+}
+RELATIONS = tuple(_SYNONYMS)
+_RELATION = {label: name for name, labels in _SYNONYMS.items() for label in [name, *labels.split()]}
+
+
+@cache
+def _relation(label: str) -> str:
+    label = label.lower()
+    return _RELATION.get(label) or _RELATION.get(label.split(":")[0], "dep")
+
+
+def _numbered(offsets: list[int], starts: list[int]) -> list[int]:
+    """For each offset, how many stretches start at or before it."""
+    return np.searchsorted(starts, offsets, side="right").tolist()
+
+
+class Tree:
+    """The normalised parse of a whole document. Tokens are indexes into `document.tokens`."""
+
+    def __init__(self, document: Document) -> None:
+        tokens = document.tokens
+        self.words = document.words()
+        self.lower = [word.lower() for word in self.words]
+        self.tag, self.lemma = tokens.tag, tokens.lemma
+        self.paragraph_offsets = paragraph_starts(document.text)
+        self.paragraph = _numbered(tokens.start, self.paragraph_offsets)
+        self.sentence = _numbered(tokens.start, [span.start for span in document.sentences])
+        self.head = list(tokens.head)
+        self.relation = [_relation(label) for label in tokens.dep]
+        self.children: list[list[int]] = [[] for _ in self.head]
+        for token, head in enumerate(self.head):
+            if head != token:
+                self.children[head].append(token)
+        for token, relation in enumerate(list(self.relation)):
+            rewrite = _REWRITES.get(relation)
+            if rewrite and self.head[token] != token and self.relation[token] == relation:
+                rewrite(self, token)
+
+    def child(self, token: int, *relations: str) -> int | None:
+        """The first child in one of these relations."""
+        for child in self.children[token]:
+            if self.relation[child] in relations:
+                return child
+        return None
+
+    def marker(self, token: int) -> str | None:
+        """The preposition or conjunction that introduces a phrase."""
+        child = self.child(token, "case", "mark")
+        return None if child is None else self.lower[child]
+
+    def conjuncts(self, token: int) -> list[int]:
+        return [token, *(c for c in self.children[token] if self.relation[c] == "conj")]
+
+    def is_verb(self, token: int) -> bool:
+        return self.tag[token].startswith("VB")
+
+    def is_nominal(self, token: int) -> bool:
+        return self.tag[token].startswith(("NN", "PRP", "CD", "DT"))
+
+    def _attach(self, token: int, head: int, relation: str) -> None:
+        if self.head[token] != token:
+            self.children[self.head[token]].remove(token)
+        if head != token:
+            self.children[head].append(token)
+            self.children[head].sort()
+        self.head[token], self.relation[token] = head, relation
+
+    def _promote(self, token: int, relation: str, demoted: str) -> None:
+        """Put a token in the place of its head, which becomes a leaf below it."""
+        old = self.head[token]
+        self._attach(token, token if self.head[old] == old else self.head[old], relation)
+        for child in list(self.children[old]):
+            self._attach(child, token, self.relation[child])
+        self._attach(old, token, demoted)
+
+    def _prepositional(self, token: int) -> None:
+        preposition = self.head[token]
+        relation, governor = self.relation[preposition], self.head[preposition]
+        clause = self.relation[token] == "pcomp" and self.is_verb(token)
+        nominal = self.is_nominal(governor)
+        if relation == "conj":
+            # "in Porto and in Ghent": the first preposition has been rewritten already.
+            self._promote(token, "conj", "case")
+        elif relation == "agent" and not clause:
+            self._promote(token, "agent", "case")
+        elif clause:
+            self._promote(token, "acl" if nominal else "advcl", "mark")
+        elif self.relation[token] == "pcomp":  # "out of the house": the inner one stands for both
+            self._promote(token, "prep", "case")
+        elif self.is_verb(preposition) and relation not in ("prep", "advmod"):
+            self.relation[token] = "obj"
+        else:
+            self._promote(token, "nmod" if nominal else "obl", "case")
+
+    def _predicate(self, token: int) -> None:
+        verb = self.head[token]
+        copula = self.lemma[verb] == "be" and self.child(verb, "expl") is None
+        if copula and not self.is_verb(token):
+            self._promote(token, self.relation[verb], "cop")
+
+    def _nominal_modifier(self, token: int) -> None:
+        """UD 1 calls the prepositional object of a verb `nmod` too."""
+        if self.is_verb(self.head[token]) and self.marker(token):
+            self.relation[token] = "obl"
+
+    def _conjunct(self, token: int) -> None:
+        previous = self.head[token]
+        # A verb takes its subject from the conjunct before it, so a chain of verbs stays one.
+        if self.relation[previous] == "conj" and not self.is_verb(token):
+            self._attach(token, self.head[previous], "conj")
+
+    def _name(self, token: int) -> None:
+        if self.head[token] < token and self.tag[token].startswith("NNP"):
+            self._promote(token, self.relation[self.head[token]], "compound")
+
+    def _small_clause(self, token: int) -> None:
+        """In "they wanted her to stay", she is the object of wanting and controls the staying."""
+        verb, subject = self.head[token], self.child(token, "subj", "subjpass")
+        if subject is None or not verb < subject < token or self.child(verb, "obj") is not None:
+            return
+        helper = self.child(token, "aux", "auxpass", "cop", "mark")
+        if helper is None:
+            bare = not self.is_verb(token) or self.tag[token] in ("VB", "VBG", "VBN")
+            tenseless = bare and self.lemma[verb] in _SMALL_CLAUSE_VERBS
+        else:
+            tenseless = self.tag[helper] == "TO"
+        if tenseless:
+            self._attach(subject, verb, "obj")
+            self.relation[token] = "xcomp"
+
+
+_SMALL_CLAUSE_VERBS = {
+    *("let", "make", "help", "have", "get", "keep", "leave", "bid"),
+    *("see", "hear", "watch", "feel", "find", "want", "consider"),
+}
+_REWRITES = {
+    "pobj": Tree._prepositional,
+    "pcomp": Tree._prepositional,
+    "xcomp": Tree._predicate,
+    "nmod": Tree._nominal_modifier,
+    "conj": Tree._conjunct,
+    "flat": Tree._name,
+    "ccomp": Tree._small_clause,
+}

@@ -1,0 +1,118 @@
+"""From whatever a user has to an annotated corpus, and from a corpus to other formats."""
+
+import os
+import tempfile
+import weakref
+from collections.abc import Iterable, Sequence
+from dataclasses import fields
+from itertools import chain
+from pathlib import Path
+from typing import Any, Literal
+
+from fabula import formats
+from fabula.annotators.models import DEFAULT_PARSER
+from fabula.annotators.pipeline import ALL_LAYERS, SCHEMA_LAYERS, Pipeline
+from fabula.corpus import Corpus, is_corpus, write_corpus
+from fabula.document import Document, Layer
+from fabula.progress import Progress, silent
+from fabula.results import RESULT, LeftOut
+
+Location = str | os.PathLike[str]
+
+
+def annotate(
+    source: Any,
+    output: Location | None = None,
+    *,
+    layers: Sequence[Layer] | Literal["all"] = SCHEMA_LAYERS,
+    parser: str = DEFAULT_PARSER,
+    jobs: int | None = None,
+    progress: Progress = silent,
+    **reading: str | None,
+) -> Corpus:
+    """Read texts and give them the layers that they lack.
+
+    Args:
+        source: Paths of files, folders and archives; texts; a DataFrame; Documents; or a corpus.
+        output: The folder that keeps the corpus. Only what is new or has changed since the last
+            run on it is annotated. Without one, the corpus lasts as long as the object returned.
+        layers: The layers wanted, or "all". By default, those that schemas need.
+        parser: A spaCy pipeline, by name or folder.
+        jobs: The number of workers. By default, one for each core.
+        progress: Called with (task, done, total) as the work goes on.
+        **reading: `format`, `text_column`, `id_column`, `title_column`, `category_column`,
+            `date_column`, `entities_column`, `date_order` and `split`, as on the command line.
+    """
+    if unknown := reading.keys() - {field.name for field in fields(formats.ReadOptions)}:
+        raise TypeError(f"annotate() got an unexpected keyword argument {min(unknown)!r}")
+    pipeline = _pipeline(layers, parser)
+    stored = _ready(source, pipeline)
+    if stored is not None and (output is None or Path(output).resolve() == stored.path.resolve()):
+        return stored
+    notes = formats.Notes()
+    documents = _read(source, formats.ReadOptions(**reading), notes)
+    if output is not None:
+        return write_corpus(documents, output, pipeline, notes, jobs, progress)
+    scratch = tempfile.TemporaryDirectory(prefix="fabula-")
+    corpus = write_corpus(documents, scratch.name, pipeline, notes, jobs, progress)
+    weakref.finalize(corpus, scratch.cleanup)
+    return corpus
+
+
+def corpus_for(
+    source: Any, output: Location | None, layers: Sequence[Layer], **options: Any
+) -> Corpus:
+    """The corpus for an analysis that saves in `output`. A stored one is used where it lies."""
+    stored = _ready(source, _pipeline(layers, DEFAULT_PARSER))
+    if stored is not None:
+        return stored
+    return annotate(source, output and Path(output, "corpus"), layers=layers, **options)
+
+
+def provenance(corpus: Corpus) -> dict[str, Any]:
+    """What a result's header says of its corpus."""
+    return {
+        "models": corpus.layers,
+        "documents": len(corpus),
+        "repeats": corpus.summary.repeats,
+        "left_out": [LeftOut(*item) for item in corpus.summary.left_out],
+    }
+
+
+def export(corpus: Corpus | Location, to: str, path: Location) -> None:
+    """Write a corpus as "jsonl" or "conllu" (a file), or as "cat" or "timeml" (a folder)."""
+    formats.write(corpus if isinstance(corpus, Corpus) else Corpus.open(corpus), to, path)
+
+
+def _pipeline(layers: Any, parser: str) -> Pipeline:
+    if isinstance(layers, str):
+        layers = ALL_LAYERS if layers == "all" else [layers]
+    return Pipeline(tuple(layers), os.fspath(parser))
+
+
+def _as_corpus(item: object) -> Corpus | None:
+    if isinstance(item, str | os.PathLike) and (path := os.path.expanduser(item)):  # noqa: PTH111
+        if is_corpus(path) or (is_corpus(Path(path, "corpus")) and Path(path, RESULT).exists()):
+            return Corpus.open(path)
+    return item if isinstance(item, Corpus) else None
+
+
+def _items(source: Any) -> list[Any]:
+    return list(source) if isinstance(source, list | tuple) else [source]
+
+
+def _ready(source: Any, pipeline: Pipeline) -> Corpus | None:
+    """The source itself, if it is one corpus with the layers wanted."""
+    items = _items(source)
+    corpus = _as_corpus(items[0]) if len(items) == 1 else None
+    return None if corpus is None or pipeline.missing(corpus.summary.complete) else corpus
+
+
+def _read(source: Any, options: formats.ReadOptions, notes: formats.Notes) -> Iterable[Document]:
+    items = [(item, _as_corpus(item)) for item in _items(source)]
+    parts: list[Iterable[Document]] = [corpus for _, corpus in items if corpus is not None]
+    if not parts:
+        return formats.read(source, options, notes)
+    if rest := [item for item, corpus in items if corpus is None]:
+        parts.append(formats.read(rest, options, notes))
+    return chain.from_iterable(parts)

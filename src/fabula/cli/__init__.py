@@ -1,0 +1,58 @@
+"""The `fabula` command: arguments, progress and exit codes.
+
+Its modules import the library inside their commands, so that `--help` answers at once.
+"""
+
+import io
+import sys
+from typing import Annotated
+
+import typer
+
+from fabula.cli import annotate, evaluate, schemas
+from fabula.cli.terminal import warn
+from fabula.errors import FabulaError
+from fabula.version import __version__
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+app.command()(schemas.schemas)
+app.command()(annotate.annotate)
+app.command()(annotate.export)
+
+scoring = typer.Typer(no_args_is_help=True, help="Score one stage against a gold corpus.")
+scoring.command()(evaluate.coreference)
+scoring.command()(evaluate.speakers)
+scoring.command()(evaluate.participants)
+app.add_typer(scoring, name="evaluate")
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"fabula {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show it.")
+    ] = False,
+) -> None:
+    """Find the story structure in a collection of English texts."""
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a title may be beyond the terminal's alphabet
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        app(prog_name="fabula")
+    except FabulaError as error:
+        warn(f"fabula: {error}")
+        sys.exit(1)

@@ -1,0 +1,55 @@
+"""`fabula annotate` and `fabula export`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+import fabula
+from fabula.cli.options import Input, describe, warn_of_input, with_input
+from fabula.cli.terminal import counted, progress_bars, say, warn
+
+
+@with_input
+def annotate(
+    source: Input,
+    output: Annotated[
+        Path, Option("--output", "-o", metavar="CORPUS", help="The folder that keeps the corpus.")
+    ],
+    layers: Annotated[
+        str | None,
+        Option(metavar="all|A,B", help="The layers to make.  [default: those that schemas need]"),
+    ] = None,
+) -> None:
+    """Find the entities and events of texts, and store them.
+
+    A second run annotates only what is new or has changed.
+
+    Example: fabula annotate articles/ -o corpus
+    """
+    options: dict[str, Any] = source.options()
+    if layers is not None:
+        options["layers"] = layers if layers == "all" else layers.replace(",", " ").split()
+    with progress_bars() as progress:
+        corpus = fabula.annotate(source.paths, output, progress=progress, **options)
+    warn_of_input(corpus)
+    say(f"{describe(corpus)} in {output}; {corpus.summary.annotated:,} new or changed.")
+
+
+def export(
+    corpus: Annotated[
+        Path, Argument(metavar="CORPUS", help="A stored corpus, or a result's folder.")
+    ],
+    to: Annotated[str, Option(metavar="jsonl|conllu|cat|timeml", help="The format.")],
+    output: Annotated[
+        Path,
+        Option("--output", "-o", metavar="PATH", help="A file; for cat and timeml, a folder."),
+    ],
+) -> None:
+    """Write a stored corpus in a format that other tools read.
+
+    Example: fabula export corpus --to jsonl -o corpus.jsonl
+    """
+    stored = fabula.Corpus.open(corpus)
+    fabula.export(stored, to, output)
+    warn(f"Wrote {counted(len(stored), 'document')} to {output}.")

@@ -1,0 +1,41 @@
+"""Precision, recall and F1 from counts that add up over documents, and their intervals."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+
+class Counts(NamedTuple):
+    """The numerators and denominators of precision and recall."""
+
+    right: float
+    found: float
+    recalled: float
+    gold: float
+
+
+class Score(NamedTuple):
+    precision: float
+    recall: float
+    f1: float
+
+    @classmethod
+    def of(cls, right: float, found: float, recalled: float, gold: float) -> "Score":
+        """From `Counts`. A ratio with nothing to count is 0."""
+        precision = float(right / found) if found else 0.0
+        recall = float(recalled / gold) if gold else 0.0
+        both = precision + recall
+        return cls(precision, recall, 2 * precision * recall / both if both else 0.0)
+
+
+def bootstrap(
+    counts: ArrayLike, score: Callable[[NDArray[Any]], float], seed: int = 0, draws: int = 1000
+) -> tuple[float, float]:
+    """The 95% interval of a score of summed counts. The first axis of `counts` is documents."""
+    table = np.asarray(counts, dtype=float)
+    random = np.random.default_rng(seed)
+    samples = (random.integers(len(table), size=len(table)) for _ in range(draws))
+    low, high = np.quantile([score(table[rows].sum(axis=0)) for rows in samples], [0.025, 0.975])
+    return float(low), float(high)

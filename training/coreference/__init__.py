@@ -1,0 +1,1 @@
+"""Rebuilds the coreference network: `python -m training.coreference CORPORA`."""
