@@ -22,7 +22,11 @@ Layer = Literal[
     "memberships",
     "events",
     "participants",  # the participants of each event
+    "triggers",  # events told by nouns, whole triggers, and the verbs that tell of nothing
+    "modality",  # the modality of each event
+    "vectors",  # the vector of each event
     "instances",  # event coreference: the instance of each event, None for a singleton
+    "subordination",  # whether each event is subordinated
     "senses",
     "frames",
     "times",

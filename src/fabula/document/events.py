@@ -7,6 +7,7 @@ from msgspec import Struct
 from fabula.document.tokens import Span
 
 Slot = Literal["SUBJ", "OBJ", "PREP"]
+Modality = Literal["ACTUAL", "UNCERTAIN", "HYPOTHETICAL", "GENERIC"]
 
 
 class Participant(Struct, gc=False):
@@ -15,6 +16,14 @@ class Participant(Struct, gc=False):
     slot: Slot
     entity: int  # index into the document's entities
     head: int | None = None  # offset of the head word of the mention that fills the slot
+    preposition: str | None = None
+
+
+class Filler(Span):
+    """A phrase in a slot of an event that has no verb: "Gray" in "the shooting of Gray"."""
+
+    slot: Slot
+    head: int  # offset of its head word
     preposition: str | None = None
 
 
@@ -29,6 +38,19 @@ class Event(Span):
     negated: bool = False
     instance: str | None = None  # shared by the mentions of one event, across documents too
     climax: bool = False
+    # The layer "triggers" fits the verbs' events to storylines and leaves them as they were.
+    added: bool = False  # told by a noun or an adjective, and so no event for schemas or tales
+    minor: bool = False  # a verb that tells of nothing in the story, and no event for storylines
+    whole: Span | None = None  # the trigger, where it is more than the verb: "opened fire"
+    fillers: list[Filler] = []
+    modality: Modality | None = None
+    vector: bytes = b""  # the trigger's meaning in its sentence: signed bytes, of length 127
+
+    @property
+    def trigger(self) -> Span:
+        """All the words that tell of the event."""
+        return self.whole or Span(self.start, self.end)
+    subordinated: bool = False  # only said, wished, promised or threatened
 
 
 class Sense(Span):
@@ -79,7 +101,8 @@ class TimeLink(Struct, gc=False):
     target: Node
     relation: str
     kind: Literal["TEMPORAL", "ASPECTUAL", "SUBORDINATING"] = "TEMPORAL"
-    modality: Literal["ACTUAL", "UNCERTAIN", "HYPOTHETICAL", "GENERIC"] | None = None
+    modality: Modality | None = None
+    score: float | None = None  # a model's probability; an annotated link has none
 
 
 class PlotLink(Struct, gc=False):
@@ -88,3 +111,5 @@ class PlotLink(Struct, gc=False):
     cause: int  # indexes into the document's events
     effect: int
     label: Literal["PRECONDITION", "FALLING_ACTION"]
+    modality: Modality | None = None
+    score: float | None = None  # a model's probability; an annotated link has none

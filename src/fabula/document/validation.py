@@ -96,6 +96,10 @@ def _spans(document: Document) -> Iterator[tuple[str, Span | Time]]:
         yield from walk(layer, getattr(document, layer))
     for number, entity in enumerate(document.entities):
         yield from walk(f"entities[{number}].mentions", entity.mentions)
+    for number, event in enumerate(document.events):
+        yield from walk(f"events[{number}].fillers", event.fillers)
+        if event.whole:
+            yield f"events[{number}].whole", event.whole
     for number, frame in enumerate(document.frames):
         for place, argument in enumerate(frame.arguments):
             yield from walk(f"frames[{number}].arguments[{place}].spans", argument.spans)

@@ -29,8 +29,12 @@ _INNER: dict[Layer, tuple[str, str]] = {
     "dependencies": ("tokens", "head"),
     "types": ("entities", "type"),
     "participants": ("events", "participants"),
+    "triggers": ("events", "minor"),
+    "modality": ("events", "modality"),
+    "vectors": ("events", "vector"),
     "instances": ("events", "instance"),
 }
+_WHOLE = ("types", "vectors")  # computed again if any item lacks its own
 _JSON = re.compile(r"\s*+(?:(?:#|//|```).*\s*+)*+(?:\[\s*)?\{")
 _VERSION_KEY = re.compile(r'[{,]\s*"fabula"\s*:\s*"?\d')
 
@@ -158,6 +162,6 @@ def _has(layer: Layer, record: dict[str, Any], document: Document) -> bool:
         return named or bool(content) or "layers" not in record
     if named or ("layers" not in record and layer == "participants"):
         given = [key in item for item in content]
-        return all(given) or (layer != "types" and any(given))
+        return all(given) or (layer not in _WHOLE and any(given))
     values = [item.get(key) for item in content]
-    return any(values) and (layer != "types" or all(values))
+    return any(values) and (layer not in _WHOLE or all(values))

@@ -1,0 +1,128 @@
+"""Words in context, from all-MiniLM-L6-v2 as published: it has seen none of our annotations."""
+
+import os
+import re
+import shutil
+import tempfile
+import unicodedata
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fabula.annotators.models import cache_folder
+from fabula.errors import ModelError
+
+SIZE = 384
+DEPTHS = (2, 4, 6)
+"""The layers whose output is given. The lower ones know more of form, the last of meaning."""
+
+_REPOSITORY, _REVISION = "Xenova/all-MiniLM-L6-v2", "751bff37182d3f1213fa05d7196b954e230abad9"
+_MODEL, _VOCABULARY = "onnx/model_quantized.onnx", "vocab.txt"
+_INNER = [f"/encoder/layer.{n - 1}/output/LayerNorm/Add_1_output_0" for n in DEPTHS[:-1]]
+_WINDOW = 126  # word pieces read at once; the model was trained on no more
+_WORD_PIECES = 8  # more than this, as in a URL, add cost and no meaning
+_UNKNOWN, _OPEN, _CLOSE = 100, 101, 102
+_PLAIN = str.maketrans("“”„‘’", '"""\'\'')
+
+
+def encode(words: Sequence[str]) -> NDArray[np.float32]:
+    """The vectors of the words of one sentence, with the shape (words, `DEPTHS`, `SIZE`).
+
+    A word's vector is the mean of those of its pieces. It depends on that sentence alone.
+    """
+    pieces = [_pieces(word) for word in words]
+    counts = np.array([len(word) for word in pieces], dtype=np.int64)
+    numbers = np.array([piece for word in pieces for piece in word], dtype=np.int64)
+    if not len(numbers):
+        return np.zeros((0, len(DEPTHS), SIZE), np.float32)
+    windows = np.array_split(numbers, -(-len(numbers) // _WINDOW))
+    states = np.concatenate([_run(window) for window in windows])
+    firsts = np.cumsum(counts) - counts
+    vectors = states[firsts]
+    for word in np.flatnonzero(counts > 1):
+        vectors[word] = states[firsts[word] : firsts[word] + counts[word]].mean(axis=0)
+    return vectors
+
+
+def meaning(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
+    """One vector of length 1 for some words of `encode`, such as a phrase or a whole sentence."""
+    mean = vectors[:, -1].mean(axis=0, dtype=np.float32)
+    return mean / np.linalg.norm(mean)
+
+
+def folder() -> Path:
+    """Where the model lies, after fetching it if this is its first use."""
+    path = cache_folder() / "all-MiniLM-L6-v2"
+    for name in (_VOCABULARY, _MODEL):
+        if not (path / name).is_file():
+            try:
+                _fetch(name, path / name)
+            except Exception as error:  # the hub's client passes on those of its HTTP library
+                raise ModelError(
+                    f"cannot fetch the encoder {_REPOSITORY} from Hugging Face "
+                    f"({type(error).__name__}); connect and try again, or copy its files "
+                    f"{_VOCABULARY} and {_MODEL} into {path}"
+                ) from error
+    return path
+
+
+def _fetch(name: str, path: Path) -> None:
+    os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
+    from huggingface_hub import hf_hub_download
+
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
+        fetched = hf_hub_download(_REPOSITORY, name, revision=_REVISION)
+        Path(shutil.copy(fetched, scratch)).replace(path)  # other workers see all of it or none
+
+
+def _run(pieces: NDArray[np.int64]) -> NDArray[np.float32]:
+    ids = np.concatenate([[_OPEN], pieces, [_CLOSE]])[None]
+    inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": 0 * ids}
+    layers = _session().run([*_INNER, "last_hidden_state"], inputs)
+    return np.stack([layer[0, 1:-1] for layer in layers], axis=1)
+
+
+@cache
+def _session() -> Any:
+    def field(number: int, content: bytes) -> bytes:
+        return bytes([number << 3 | 2, len(content)]) + content
+
+    # Protocol buffers merge when joined, so these add to the model's graph.output a name each.
+    outputs = b"".join(field(7, field(12, field(1, name.encode()))) for name in _INNER)
+    return session((folder() / _MODEL).read_bytes() + outputs)
+
+
+def session(model: bytes | Path) -> Any:
+    """An ONNX model on one core, which is all that a worker has."""
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    return onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
+
+
+@cache
+def _vocabulary() -> dict[str, int]:
+    lines = (folder() / _VOCABULARY).read_text(encoding="utf-8").split("\n")
+    return {piece: number for number, piece in enumerate(lines)}
+
+
+@lru_cache(maxsize=100_000)
+def _pieces(word: str) -> list[int]:
+    """BERT's WordPiece: lower case, no accents, and the longest known piece first."""
+    letters = unicodedata.normalize("NFD", word[:60].lower().translate(_PLAIN))
+    plain = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    vocabulary, pieces = _vocabulary(), []
+    for rest in re.findall(r"[^\W_]+|\S", plain):
+        mark = ""
+        while rest:
+            ends = range(len(rest), 0, -1)
+            end = next((end for end in ends if mark + rest[:end] in vocabulary), len(rest))
+            pieces.append(vocabulary.get(mark + rest[:end], _UNKNOWN))
+            rest, mark = rest[end:], "##"
+    return pieces[:_WORD_PIECES] or [_UNKNOWN]
