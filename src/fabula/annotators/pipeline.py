@@ -26,6 +26,10 @@ class Annotator(NamedTuple):
     weights: tuple[str, ...] = ()
 
 
+def _story(*names: str) -> tuple[str, ...]:
+    return tuple(f"story/default/{name}" for name in ("tokens.onnx", *names))
+
+
 ANNOTATORS = (
     Annotator("quotes:annotate", ("quotes",)),
     Annotator(
@@ -39,10 +43,30 @@ ANNOTATORS = (
         ("intransitive.txt",),
     ),
     Annotator("entity_types:annotate", ("types",), ("participants", "names")),
+    Annotator("triggers:annotate", ("triggers",), ("participants", "quotes"), _story()),
+    Annotator("modality:annotate", ("modality",), ("triggers",)),
+    Annotator("triggers:annotate_vectors", ("vectors",), ("triggers",)),
+    Annotator("times:annotate", ("times",)),
+    Annotator(
+        "time_links:annotate",
+        ("time_links",),
+        ("triggers", "modality", "times"),
+        _story("pairs.onnx", "anchors.txt.xz", "order.txt.xz"),
+    ),
+    Annotator(
+        "plot_links:annotate",
+        ("plot_links",),
+        ("triggers", "modality"),
+        _story("pairs.onnx", "coreference.txt.xz", "links.txt.xz", "spread.txt.xz"),
+    ),
 )
 """Each comes after those whose layers it needs."""
 
 SCHEMA_LAYERS: tuple[Layer, ...] = ("sentences", "entities", "types", "events", "participants")
+STORY_LAYERS: tuple[Layer, ...] = (
+    *SCHEMA_LAYERS,
+    *("triggers", "modality", "vectors", "times", "time_links", "plot_links"),
+)
 ALL_LAYERS = (*SYNTAX, *(layer for annotator in ANNOTATORS for layer in annotator.makes))
 
 

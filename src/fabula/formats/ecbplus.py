@@ -62,3 +62,20 @@ def without_url(document: Document) -> str:
     if not re.match(r"\W*(http|www)", document.text[:end], re.IGNORECASE):
         return document.text
     return " " * end + document.text[end:]
+
+
+def extended_links(folder: Path, document: Document) -> dict[tuple[int, int], str]:
+    """The label of each pair of events in ESC 0.9's `event_mentions_extended`, earlier first."""
+    path = next(folder.rglob(f"v0.9/event_mentions_extended/*/{document.id}.tab"), None)
+    numbers = {}
+    for number, event in enumerate(document.events):
+        parts = event.parts or [event]
+        tokens = [t for part in parts for t in document.tokens.within(part.start, part.end)]
+        numbers["_".join(str(token + 1) for token in tokens)] = number
+    links = {}
+    for row in path.read_text(encoding="utf-8").splitlines() if path else ():
+        source, target, label = row.split("\t")
+        if source in numbers and target in numbers and source != target:
+            first, second = sorted((numbers[source], numbers[target]))
+            links[first, second] = label
+    return links

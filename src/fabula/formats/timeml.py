@@ -26,7 +26,7 @@ def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
     root = safexml.parse_as(file, "TimeML", "TimeML")
     header = Header.find(root)
     body = root.find(".//TEXT")
-    text, spans = _text_and_spans(root if body is None else body)
+    text, spans = text_and_spans(root if body is None else body)
     if not text.strip():
         raise InputError("it has no text in <TEXT>")
     if header.text and legal(header.text) == text:
@@ -76,7 +76,7 @@ def write(documents: Iterable[Document], path: Path) -> None:
     write_folder(documents, path, ".tml", _build)
 
 
-def _text_and_spans(body: Element) -> tuple[str, dict[Element, list[Span]]]:
+def text_and_spans(body: Element) -> tuple[str, dict[Element, list[Span]]]:
     """The text, and for each element the span that it covers, if it covers any."""
     pieces: list[str] = []
     spans: dict[Element, list[Span]] = {}

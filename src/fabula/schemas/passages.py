@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from fabula.corpus import Corpus
 from fabula.schemas.result import SLOTS, Mark, Passage, Schema
-from fabula.schemas.table import Array, EventTable
+from fabula.schemas.table import Array, EventTable, verb_events
 
 COLUMNS = ("text", "sentences", "entities", "events")
 
@@ -116,9 +116,8 @@ class _Page:
 
     def __init__(self, batch: pa.Table, row: int) -> None:
         self.text = batch["text"][row].as_py()
-        self.sentences, self.entities, self.events = (
-            batch[name][row].values for name in ("sentences", "entities", "events")
-        )
+        self.sentences, self.entities = (batch[x][row].values for x in ("sentences", "entities"))
+        self.events = verb_events(batch["events"].slice(row, 1))[0]
         self.text_order = np.argsort(self.events.field("start").to_numpy(), kind="stable")
 
     def fill(self, passage: Passage, fillers: list[Filler]) -> None:

@@ -129,7 +129,7 @@ def _read_shard(
 ) -> tuple[Array, Array, Array, Array, Array, Array]:
     sentences, sentence_starts = flatten(batch["sentences"])
     entities, entity_starts = flatten(batch["entities"])
-    mentions, event_starts = flatten(batch["events"])
+    mentions, event_starts = verb_events(batch["events"])
 
     # Offsets made unique across the shard let one sort and one search serve every document.
     row = owners(event_starts)
@@ -162,6 +162,15 @@ def _read_shard(
         fillers.take(np.argsort(shard_entity, kind="stable")),
         np.bincount(row, minlength=len(batch)),
     )
+
+
+def verb_events(lists: pa.Array | pa.ChunkedArray) -> tuple[pa.StructArray, Array]:
+    """`flatten` for events, without those that were added for storylines."""
+    events, starts = flatten(lists)
+    if "added" not in events.type.names:  # a corpus stored before there were any
+        return events, starts
+    kept = ~_numbers(events.field("added"))
+    return events.filter(kept), starts_of(kept)[starts]
 
 
 def flatten(lists: pa.Array | pa.ChunkedArray) -> tuple[pa.StructArray, Array]:

@@ -1,0 +1,127 @@
+"""The day, or else the month or year, in which an event happened.
+
+Few events stand beside a date. The rest take theirs from the sentences around them, from other
+mentions of the same event, or from the article's own date, and boosted trees weigh all three.
+"""
+
+import re
+from bisect import bisect_left
+from datetime import date
+from typing import NamedTuple
+
+import numpy as np
+
+from fabula.annotators.features import Array
+from fabula.annotators.mentions import head_of
+from fabula.annotators.pairs import CATEGORIES, Mentions, chain, path
+from fabula.annotators.reader import CLASSES, code
+from fabula.annotators.times import day_of, tense
+from fabula.document import Document, Event, Time
+
+CATEGORICAL = 11
+"""So many of the first columns of the table are categories."""
+_PERIOD = re.compile(r"\d{3}[\dX](-(\d\d|W\d\d(-WE)?|[QH]\d|SP|SU|FA|WI))?")
+_REACH = 300  # characters before and after a passage in which a time may anchor its events
+_FAR = 30  # in steps through the parse, for another sentence
+
+
+class Anchor(NamedTuple):
+    """A day or a longer period, and the times of a document that name it or fall in that day."""
+
+    value: str
+    times: list[int]
+
+
+def period(value: str | None) -> str | None:
+    """The day of a value, or the value itself if it is a week, month, year or the like."""
+    return day_of(value) or (value if value and _PERIOD.fullmatch(value) else None)
+
+
+def candidates(document: Document, events: list[Event]) -> list[Anchor]:
+    found: dict[str, Anchor] = {}
+    low, high = events[0].start - _REACH, events[-1].end + _REACH
+    for number, time in enumerate(document.times):
+        near = time.start is not None and low <= time.start <= high
+        if (near or time.creation) and (value := period(time.value)):
+            found.setdefault(value, Anchor(value, [])).times.append(number)
+    return list(found.values())
+
+
+def table(
+    document: Document, mentions: Mentions, events: list[Event], anchors: list[Anchor]
+) -> tuple[Array, Array]:
+    """For each event and anchor a row of features, and the time that names it nearest."""
+    tree = mentions.tree
+    written = next((day_of(time.value) for time in document.times if time.creation), None)
+    seen = [_seen(document, mentions, anchor) for anchor in anchors]
+    codes, nearness, times = (np.stack(column, axis=1) for column in zip(*seen, strict=True))
+    closeness = np.where(nearness[..., 0] < _FAR, 1 / (1 + np.maximum(nearness[..., 0] - 1, 0)), 0)
+    closeness = closeness * np.where(closeness < closeness.max(axis=1, keepdims=True), 0.5, 1)
+    others = 1 - np.eye(len(events))
+    likeness = mentions.likeness[..., [0, 2, 3, 5]].clip(0) ** 3 * others[..., None]
+    votes = likeness[:, :, None] * closeness[None, :, :, None]  # event, voter, anchor, likeness
+    evidence = np.concatenate([-nearness, votes.max(axis=1), votes.sum(axis=1)], axis=-1)
+    # How far each anchor is ahead of its best rival.
+    ranked = np.sort(np.pad(evidence, ((0, 0), (1, 0), (0, 0)), constant_values=-99), axis=1)
+    lead = evidence - np.where(evidence == ranked[:, -1:], ranked[:, -2:-1], ranked[:, -1:])
+    own = np.array([_of_anchor(document, anchor, written) for anchor in anchors], dtype=float)
+    days = np.array([bool(day_of(anchor.value)) for anchor in anchors])
+    told = days & (own[:, 0] > 0)
+    own = np.column_stack([own, np.cumsum(told) * told, closeness.sum(axis=0)])
+    own = np.column_stack(
+        [own, np.full(len(own), told.sum()), own[:, 0] - own[told, 0].max(initial=0)]
+    )
+    tenses = [("past", "present", "future").index(tense(tree, head)) for head in mentions.heads]
+    classes = [CLASSES.index(e.label) if e.label in CLASSES else 0 for e in events]
+    kinds = np.column_stack([mentions.codes % CATEGORIES, classes])
+    numbers = np.column_stack([tenses, mentions.numbers])
+    shape = len(events), len(anchors), 1
+    ones = np.ones(shape)
+    columns = [kinds[:, None] * ones, codes, numbers[:, None] * ones, own * ones, evidence, lead]
+    return np.concatenate(columns, axis=-1, dtype=np.float32), times
+
+
+def _of_anchor(document: Document, anchor: Anchor, written: str | None) -> list[float]:
+    times = [document.times[number] for number in anchor.times]
+    told = [time for time in times if time.start is not None and not time.creation]
+    age = np.nan
+    if written and day_of(anchor.value):
+        age = (date.fromisoformat(written) - date.fromisoformat(anchor.value)).days
+    words = " ".join(document.text[time.start : time.end] for time in told).lower()
+    clocks = sum(time.label == "TIME" for time in told)
+    return [len(told), len(told) < len(times), len(anchor.value), age, clocks, "day" in words]
+
+
+def _seen(document: Document, mentions: Mentions, anchor: Anchor) -> tuple[Array, Array, Array]:
+    """How the mentions of an anchor lie to each event: codes, distances, and the nearest one."""
+    tree, count = mentions.tree, len(mentions)
+    heads = {
+        head: number
+        for number in anchor.times
+        if (head := _head(document, mentions, document.times[number])) is not None
+    }
+    order = sorted(heads)
+    codes, distances = np.zeros((count, 3)), np.full((count, 5), _FAR, dtype=float)
+    times = np.full(count, anchor.times[0])
+    for row, token in enumerate(mentions.heads.tolist() if order else ()):
+        place, sentence = bisect_left(order, token), tree.sentence[token]
+        for column, near in enumerate((order[:place][-1:], order[place : place + 1])):
+            for head in near:
+                distances[row, 2 + column] = min(abs(sentence - tree.sentence[head]), _FAR)
+        nearest = min(order[max(place - 1, 0) : place + 1], key=lambda head: abs(head - token))
+        distances[row, 4] = min(abs(nearest - token) / 4, _FAR)
+        for head in order[max(place - 2, 0) : place + 2]:
+            if tree.sentence[head] == sentence:
+                *traits, up, down, _ = path(tree, chain(tree, token), chain(tree, head))
+                if up + down < distances[row, 0]:
+                    nearest, distances[row, :2] = head, (up + down, down)
+                    codes[row] = traits[1], traits[3], code(str(tree.marker(head)))
+        times[row] = heads[nearest]
+    return codes % CATEGORIES, distances, times
+
+
+def _head(document: Document, mentions: Mentions, time: Time) -> int | None:
+    if time.start is None or time.end is None or time.creation:
+        return None
+    span = document.tokens.within(time.start, time.end)
+    return head_of(mentions.tree, span) if span else None

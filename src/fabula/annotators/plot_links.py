@@ -1,0 +1,112 @@
+"""Which event leads to which.
+
+Most links between sentences repeat one that some sentence states, with other mentions of the same
+two events. So a first pass scores each pair for a link and for coreference, and a second sees what
+is said of all the mentions of the two.
+"""
+
+import numpy as np
+
+from fabula.annotators.features import Array
+from fabula.annotators.modality import of_link
+from fabula.annotators.pairs import CATEGORICAL, Mentions, Pairs, network_scores, passages, predict
+from fabula.annotators.reader import Fold
+from fabula.annotators.tree import Tree
+from fabula.document import Document, Event, PlotLink
+
+UNLINKED = ("REPORTING", "ASPECTUAL", "CAUSATIVE", "PERCEPTION")
+"""The classes of events that ESC's guidelines leave out of the plot."""
+THRESHOLD = 0.25  # F1 is highest at half its own value (Lipton, Elkan and Naryanaswamy, 2014)
+_NEAR, _LEAD = 16, 8  # an event is paired with so many before it, and with the first of a passage
+
+
+def annotate(document: Document, tree: Tree, fold: Fold = None) -> None:
+    document.plot_links = []
+    for first, second, score, forward in scores(document, tree, fold):
+        if score >= THRESHOLD:
+            cause, effect = (first, second) if forward else (second, first)
+            modality = of_link(document.events[cause], document.events[effect])
+            link = PlotLink(cause, effect, "PRECONDITION", modality, round(score, 3))
+            link.label = "PRECONDITION" if forward else "FALLING_ACTION"
+            document.plot_links.append(link)
+
+
+def scores(document: Document, tree: Tree, fold: Fold) -> list[tuple[int, int, float, bool]]:
+    """Each candidate pair, the probability of a link, and whether the first is then the cause."""
+    found: list[tuple[int, int, float, bool]] = []
+    numbers = [n for n, event in enumerate(document.events) if in_plot(event)]
+    for passage in map(np.array, passages(numbers) if len(numbers) > 1 else []):
+        mentions = Mentions(document, tree, [document.events[n] for n in passage])
+        first, second = candidates(len(passage))
+        pairs = mentions.pairs(first, second)
+        table, near = pairs.table(), is_near(pairs)
+        network = network_scores(tree, pairs, fold)[0]
+        trees = network.copy()
+        trees[near] = predict("links", fold, table[near]) if near.any() else 0
+        alone = (network + trees) / 2
+        same = predict("coreference", fold, table[:, CATEGORICAL:])
+        linked, forward = alone[:, 1:].sum(axis=1), alone[:, 1] - alone[:, 2]
+        context = spread(mentions.sentence, first, second, same, linked * near)
+        again = predict("spread", fold, np.hstack([context, table[:, CATEGORICAL:]]))
+        score = (3 * again + network[:, 1:].sum(axis=1)) / 4
+        forward = _agreed(first, second, same, forward * np.where(near, 1, 0.3)) > 0
+        columns = (passage[first], passage[second], score, forward)
+        found += zip(*(column.tolist() for column in columns), strict=True)
+    return found
+
+
+def in_plot(event: Event) -> bool:
+    return not event.minor and event.label not in UNLINKED
+
+
+def candidates(count: int) -> tuple[Array, Array]:
+    first, second = np.triu_indices(count, 1)
+    kept = (second - first <= _NEAR) | (first < _LEAD)
+    return first[kept], second[kept]
+
+
+def is_near(pairs: Pairs) -> Array:
+    """Whether the two are in one sentence or in neighbouring ones."""
+    return pairs.numbers[:, 2] < np.log1p(1.5)
+
+
+def spread(sentence: Array, first: Array, second: Array, same: Array, linked: Array) -> Array:
+    """For each pair, what the first pass says of it and of the other mentions of its events."""
+    chains = _square(first, second, same, len(sentence)) + np.eye(len(sentence), dtype=np.float32)
+    chains = np.maximum(chains, 0.8 * _best_path(chains, chains))
+    links = _square(first, second, linked, len(sentence))
+    together = (sentence[:, None] == sentence).astype(np.float32)
+    stated, shares = links * together, chains / chains.sum(axis=1, keepdims=True)
+    meetings = chains @ (together - np.eye(len(sentence))) @ chains
+    one_step = _best_path(chains, stated)
+    squares = (
+        *(chains, links, one_step, one_step.T, _best_path(one_step, chains)),
+        *(chains @ stated @ chains, meetings, chains @ stated @ chains / (meetings + 0.1)),
+        *(shares @ links @ shares.T, _best_path(_best_path(chains, links - stated), chains)),
+        _best_path(stated, stated),
+    )
+    each = np.column_stack([chains.sum(axis=1), stated.sum(axis=1), one_step.max(axis=1)])
+    each = np.column_stack([each, shares @ each[:, 1], chains[:, :2].max(axis=1)])
+    ends = np.stack([each[first], each[second]])
+    columns = [square[first, second] for square in squares]
+    return np.column_stack([*columns, ends.min(axis=0), ends.max(axis=0)])
+
+
+def _agreed(first: Array, second: Array, same: Array, forward: Array) -> Array:
+    """The direction of each pair, with a vote for the other mentions of the same two events."""
+    count = second.max() + 1
+    chains = _square(first, second, same, count) + np.eye(count)
+    votes = np.zeros((count, count))
+    votes[first, second], votes[second, first] = forward, -forward
+    return (chains @ votes @ chains)[first, second]
+
+
+def _square(first: Array, second: Array, values: Array, count: int) -> Array:
+    square = np.zeros((count, count), np.float32)
+    square[first, second] = square[second, first] = values
+    return square
+
+
+def _best_path(one: Array, other: Array) -> Array:
+    """The product of two matrices, with the maximum in place of the sum."""
+    return (one[:, :, None] * other).max(axis=1)

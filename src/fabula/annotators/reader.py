@@ -1,0 +1,105 @@
+"""The small network above the encoder that the story layers share, and their weights.
+
+One graph gives each token a state, its place in a trigger and a class. A second scores pairs of
+events from those states. `training/story_layers` defines both.
+"""
+
+from functools import cache, lru_cache
+from itertools import groupby
+from pathlib import Path
+from typing import Any, NamedTuple
+from zlib import crc32
+
+import numpy as np
+
+from fabula.annotators import encoder
+from fabula.annotators.features import Array
+from fabula.annotators.models import WEIGHTS
+from fabula.annotators.tree import Tree
+
+Fold = int | None
+"""Which of `ecbplus.FOLDS` the weights never saw. None is the default set."""
+
+CLASSES = ("OCCURRENCE", "STATE", "REPORTING", "ASPECTUAL", "CAUSATIVE", "PERCEPTION", "GENERIC")
+CODES = 4096  # strings are hashed to this many numbers
+SCALE = 24  # a word's vectors are kept as bytes, in steps of one over this
+_TOKENS = 2000  # read at once
+
+
+class Reading(NamedTuple):
+    """A row for each token."""
+
+    states: Array
+    places: Array  # the probability that it is outside a trigger, opens one, or continues one
+    classes: Array  # an index into CLASSES
+
+
+def weights(name: str, fold: Fold) -> Path:
+    return WEIGHTS / "story" / ("default" if fold is None else f"fold-{fold}") / name
+
+
+@cache
+def network(name: str, fold: Fold) -> Any:
+    return encoder.session(weights(name, fold))
+
+
+@lru_cache(maxsize=100_000)
+def code(text: str) -> int:
+    return crc32(text.encode(errors="replace")) % CODES
+
+
+@lru_cache(maxsize=1)
+def word_vectors(tree: Tree) -> Array:
+    """The encoder's vectors for a whole document, computed once for all its layers."""
+    vectors = np.empty((len(tree.words), len(encoder.DEPTHS), encoder.SIZE), np.int8)
+    for sentence in sentences(tree):
+        vectors[sentence] = np.rint(encoder.encode(tree.words[sentence]) * SCALE).clip(-127, 127)
+    return vectors
+
+
+def sentences(tree: Tree) -> list[slice]:
+    found, start = [], 0
+    for _, tokens in groupby(tree.sentence):
+        found.append(slice(start, start := start + len(list(tokens))))
+    return found
+
+
+def auxiliaries(tree: Tree, token: int) -> str:
+    """Tense, aspect and voice as the text spells them: "had been", "will"."""
+    helpers = ("aux", "auxpass", "cop")
+    return " ".join(tree.lower[c] for c in tree.children[token] if tree.relation[c] in helpers)
+
+
+def token_inputs(tree: Tree) -> tuple[Array, Array]:
+    """For each token the codes of its traits, and the tokens that it sees. -1 is none."""
+    codes, neighbours = [], []
+    for sentence in sentences(tree):
+        for token in range(sentence.start, sentence.stop):
+            word, head, children = tree.words[token], tree.head[token], tree.children[token]
+            traits = (
+                f"tag {tree.tag[token]}",
+                f"relation {tree.relation[token]}",
+                f"case {word[:1].isupper()} {word.isupper()} {token == sentence.start}",
+                f"ending {tree.lower[token][-3:]}",
+                f"arc {max(min(head - token, 3), -3)}",
+                f"helpers {auxiliaries(tree, token) if children else ''}",
+            )
+            codes.append([code(trait) for trait in traits])
+            marker = tree.child(token, "case", "mark", "prt", "det") if children else None
+            seen = (token - 1, token + 1, head, -1 if marker is None else marker)
+            neighbours.append([n if sentence.start <= n < sentence.stop else -1 for n in seen])
+    return np.array(codes), np.array(neighbours)
+
+
+@lru_cache(maxsize=1)
+def read(tree: Tree, fold: Fold) -> Reading:
+    vectors, (codes, neighbours) = word_vectors(tree), token_inputs(tree)
+    blocks = []
+    for _, group in groupby(sentences(tree), lambda sentence: sentence.start // _TOKENS):
+        members = list(group)
+        rows = slice(members[0].start, members[-1].stop)
+        local = np.maximum(neighbours[rows] - rows.start, -1)
+        inputs = {"vectors": vectors[rows], "codes": codes[rows], "neighbours": local}
+        blocks.append(network("tokens.onnx", fold).run(None, inputs))
+    states, places, classes = map(np.concatenate, zip(*blocks, strict=True))
+    return Reading(states, places, classes.argmax(axis=1))

@@ -1,0 +1,42 @@
+"""MATRES, the order of pairs of events in TimeBank and AQUAINT, and the texts that we hold out."""
+
+from collections import defaultdict
+from pathlib import Path
+from zlib import crc32
+
+from fabula.errors import InputError
+from fabula.formats import safexml
+from fabula.formats.timeml import text_and_spans
+
+LABELS = ("BEFORE", "AFTER", "EQUAL", "VAGUE")
+
+
+def is_held_out(id: str) -> bool:
+    """A fifth of the texts, which neither training nor the writing of rules has seen."""
+    return crc32(id.encode()) % 5 == 0
+
+
+def pairs(folder: Path) -> dict[str, list[tuple[int, int, str]]]:
+    """For each text, where the two events of each pair start, and the label."""
+    files = {path.stem: path for path in folder.rglob("*.tml")}
+    tables = sorted(folder.rglob("matres/*.txt"))
+    if not tables:
+        raise InputError(f"{folder} has no matres/*.txt; name the folder with those and the texts")
+    rows = defaultdict(list)
+    for table in tables:
+        for line in table.read_text(encoding="utf-8").splitlines():
+            id, _, _, first, second, label = line.split("\t")
+            rows[id].append((f"ei{first}", f"ei{second}", label))
+    found = {}
+    for id in sorted(rows.keys() & files.keys()):
+        starts = _instance_starts(files[id])
+        found[id] = [(starts[a], starts[b], x) for a, b, x in rows[id] if {a, b} <= starts.keys()]
+    return found
+
+
+def _instance_starts(path: Path) -> dict[str, int]:
+    root = safexml.parse(path.read_bytes())
+    _, spans = text_and_spans(root.find(".//TEXT"))
+    starts = {element.get("eid"): parts[0].start for element, parts in spans.items() if parts}
+    instances = ((i.get("eiid"), i.get("eventID")) for i in root.iter("MAKEINSTANCE"))
+    return {instance: starts[event] for instance, event in instances if event in starts}

@@ -1,0 +1,1 @@
+"""Training the story layers: triggers, order, days and plot links."""
