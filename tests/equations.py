@@ -1,18 +1,23 @@
 """The equations of the papers, written out with no thought for speed."""
 
 from collections import Counter, defaultdict
+from functools import cache
 from itertools import combinations
-from math import log2
+from math import inf, log2
+
+from fabula.schemas import scores, smoothing
 
 
 class Plain:
     """A slot is (verb, "SUBJ"), a chain a list of slots, and a schema a list of chains."""
 
-    def __init__(self, documents, settings):
-        self.settings = settings
+    def __init__(self, documents, settings, vectors=None):
+        self.settings, self.vectors = settings, vectors
+        self.weights = Counter()
+        self.pmi = cache(self.pmi)
         self.slots, self.pairs, self.typed = Counter(), Counter(), Counter()
         self.types = set()
-        attesting = defaultdict(set)
+        self.attesting = attesting = defaultdict(set)
         frequency = Counter(e.lemma for d in documents for e in d.events for _ in e.participants)
         for document in documents:
             for number, entity in enumerate(document.entities):
@@ -31,22 +36,26 @@ class Plain:
                     for (i, x), (j, y) in combinations(enumerate(filled), 2)
                     if x != y and j - i <= (settings.window or len(filled))
                 }:
+                    partners = min(len(set(filled)) - 1, 2 * settings.window or inf)
+                    self.weights[pair] += partners**-settings.damping
                     self.pairs[pair] += 1
                     self.typed[pair, entity.type] += 1
                     attesting[pair].add(document.id)
         self.seen = {pair for pair in self.pairs if len(attesting[pair]) >= settings.min_count}
         self.margins = Counter()
-        for pair, n in self.pairs.items():
+        for pair, n in self.weights.items():
             self.margins.update(dict.fromkeys(pair, n))
         self.total = self.margins.total()
 
     def pmi(self, x, y):
-        n = self.pairs[frozenset((x, y))]
-        value = log2(n / self.total / (self.margins[x] / self.total * self.margins[y] / self.total))
-        if self.settings.discount:
-            m = min(self.slots[x], self.slots[y])
-            value *= n / (n + 1) * m / (m + 1)
-        return value
+        pair = frozenset((x, y))
+        n, by_chance = self.weights[pair], self.margins[x] * self.margins[y] / self.total
+        if not self.settings.smoothing:
+            return log2(n / by_chance)
+        k = smoothing.PRIOR_COUNT
+        prior = 2 ** (smoothing.SLOPE * (self.vectors[x] @ self.vectors[y] - smoothing.NEUTRAL))
+        smoothed, d = log2((n + k) / (by_chance + k / prior)), len(self.attesting[pair])
+        return max(smoothed - scores.NEGLIGIBLE, 0) * d / (d + scores.HALF_TRUSTED)
 
     def type_term(self, x, y, a):
         if frozenset((x, y)) not in self.seen:

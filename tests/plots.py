@@ -84,7 +84,8 @@ def table_of(documents, shard=50):
     schema = pa.schema(
         [
             ("id", pa.string()),
-            ("sentences", pa.list_(pa.struct([("start", pa.int32())]))),
+            ("text", pa.string()),
+            ("sentences", pa.list_(pa.struct([("start", pa.int32()), ("end", pa.int32())]))),
             ("entities", pa.list_(pa.struct([("type", pa.string())]))),
             ("events", pa.list_(pa.struct(event))),
         ]

@@ -12,12 +12,13 @@ from fabula.schemas.counts import count
 from fabula.schemas.germinators import Seedbed
 from fabula.schemas.scores import weigh
 from fabula.schemas.settings import DEFAULTS, PAPER
+from fabula.schemas.smoothing import slot_vectors
 from fabula.schemas.table import SLOTS, owners
 
 SETTINGS = {
     "paper": PAPER.but(stop_verbs=["v1"]),
     "default": DEFAULTS.but(min_count=2),
-    "windowed": PAPER.but(window=2, min_count=3, discount=True, type_weight=0.5, beta=1),
+    "windowed": PAPER.but(window=2, min_count=3, damping=1, type_weight=0.5, beta=1),
 }
 
 
@@ -26,8 +27,9 @@ class Case:
         self.rng = random.Random(seed)
         documents = [plot(f"d{n}", noise(self.rng, 12, verbs=25)) for n in range(40)]
         self.settings = settings
-        self.plain = Plain(documents, settings)
         self.counts = count(table_of(documents, shard=7), settings)
+        vectors = {self.name(x): v for x, v in enumerate(slot_vectors(self.counts))}
+        self.plain = Plain(documents, settings, vectors)
         self.similarities = weigh(self.counts, settings)
         self.verbs = range(len(self.counts.verbs))
 
@@ -52,7 +54,7 @@ def test_counts(case):
     counts, plain = case.counts, case.plain
     assert {case.name(x): n for x, n in enumerate(counts.slots) if n} == plain.slots
     pairs = zip(owners(counts.pair_starts), counts.pairs, strict=True)
-    assert sorted((case.name(x), case.name(y), n) for x, (y, n) in pairs) == sorted(
+    assert sorted((case.name(x), case.name(y), n) for x, (y, n, _) in pairs) == sorted(
         (x, y, plain.pairs[pair]) for pair in plain.seen for x in pair for y in pair - {x}
     )
     typed = zip(owners(counts.typed_starts), counts.typed, strict=True)

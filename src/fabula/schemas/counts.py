@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 from numba import njit
+from scipy.sparse import csr_array
 
+from fabula.schemas.reprints import reprinted
 from fabula.schemas.settings import Settings
 from fabula.schemas.table import Array, EventTable, owners, starts_of
 
@@ -21,9 +23,12 @@ class Counts:
     verbs: list[str]
     types: list[str]
     min_count: int
+    in_documents: csr_array  # slots by documents: how often each is filled there
+    by_type: csr_array  # slots by types: how many entities of the type fill each
     slots: Array  # how many entities fill each slot
-    margins: Array  # how many pairs each slot is in, those under `min_count` included
-    pairs: Array  # rows of (other slot, entities)
+    margins: Array  # the weight of all the pairs that a slot is in, those under `min_count` too
+    pairs: Array  # rows of (other slot, entities, documents)
+    weights: Array  # the entities of each pair, with those of long chains counting for less
     pair_starts: Array
     typed: Array  # rows of (other slot, entities, type), sorted by type within a slot's run
     typed_starts: Array
@@ -31,31 +36,53 @@ class Counts:
 
 def adaptive_min_count(fillers: int) -> int:
     """Ask more documents of a pair as the text grows, since more pairs then recur by chance."""
-    return max(2, round(math.sqrt(fillers) / 80))
+    return max(2, round(math.sqrt(fillers) / 150))
 
 
 def count(table: EventTable, settings: Settings) -> Counts:
     """Count each unordered pair of slots once for every entity that fills both."""
     min_count = settings.min_count or adaptive_min_count(len(table.fillers))
-    verb = table.fillers["slot"] // 3
-    frequency = np.bincount(verb, minlength=len(table.verbs))
+    verb, document = table.fillers["slot"] // 3, owners(table.filler_starts)
+    counted = np.ones(len(verb), bool)
+    if not settings.reprints:
+        events = reprinted(table.events["wording"], owners(table.event_starts))
+        counted = ~events[table.event_starts[document] + table.fillers["event"]]
+    frequency = np.bincount(verb[counted], minlength=len(table.verbs))
     frequency[[table.verb_numbers[v] for v in settings.stop_verbs if v in table.verb_numbers]] = 0
     verbs = np.argsort(-frequency, kind="stable")[: np.count_nonzero(frequency >= min_count)]
     number = np.full(len(table.verbs), -1, np.int32)
     number[verbs] = np.arange(len(verbs))
+    size = 3 * len(verbs)
 
-    kept = np.flatnonzero(number[verb] >= 0)
-    fillers, document = table.fillers.take(kept), owners(table.filler_starts)[kept]
+    kept = np.flatnonzero(counted & (number[verb] >= 0))
+    fillers, document = table.fillers.take(kept), document[kept]
     slot = 3 * number[verb[kept]] + fillers["slot"] % 3
     opens = np.ones(len(kept), bool)
     opens[1:] = (np.diff(document) != 0) | (np.diff(fillers["entity"]) != 0)
     chain = np.cumsum(opens, dtype=np.int32) - 1
     kind = np.ascontiguousarray(fillers["type"])
     by_slot = np.argsort(slot.astype(np.int64) * len(table.types) + kind, kind="stable")
-    slot_starts = starts_of(np.bincount(slot, minlength=3 * len(verbs)))
+    slot_starts = starts_of(np.bincount(slot, minlength=size))
     window = settings.window or len(slot)
-    counted = _count(slot, chain, kind, document, by_slot, slot_starts, window, min_count)
-    return Counts([table.verbs[v] for v in verbs], table.types, min_count, *counted)
+
+    distinct = by_slot[
+        (np.diff(chain[by_slot], prepend=-1) | np.diff(slot[by_slot], prepend=-1)) != 0
+    ]
+    partners = np.clip(np.bincount(chain[distinct]) - 1, 1, max(2 * window, 1))
+    weight = partners ** -float(settings.damping)
+    return Counts(
+        [table.verbs[v] for v in verbs],
+        table.types,
+        min_count,
+        _tally(slot, document, (size, len(table))),
+        _tally(slot[distinct], kind[distinct], (size, len(table.types))),
+        np.bincount(slot[distinct], minlength=size),
+        *_count(slot, chain, kind, document, weight, by_slot, slot_starts, window, min_count),
+    )
+
+
+def _tally(rows: Array, columns: Array, shape: tuple[int, int]) -> csr_array:
+    return csr_array((np.ones(len(rows), np.float32), (rows, columns)), shape=shape)
 
 
 @njit(cache=True, nogil=True)
@@ -64,6 +91,7 @@ def _count(
     chain: Array,
     kind: Array,
     document: Array,
+    weight: Array,
     by_slot: Array,
     slot_starts: Array,
     window: int,
@@ -71,9 +99,10 @@ def _count(
 ) -> tuple[Array, Array, Array, Array, Array, Array]:
     """Sum the pairs of one slot at a time, so that memory holds only those that are kept."""
     size = len(slot_starts) - 1
-    slots, margins = np.zeros(size, np.int64), np.zeros(size, np.int64)
-    pairs, pair_starts = np.empty((1024, 2), np.int32), np.zeros(size + 1, np.int64)
+    margins, mass = np.zeros(size), np.zeros(size)
+    pairs, pair_starts = np.empty((1024, 3), np.int32), np.zeros(size + 1, np.int64)
     typed, typed_starts = np.empty((1024, 3), np.int32), np.zeros(size + 1, np.int64)
+    weights = []
     entities, documents = np.zeros(size, np.int32), np.zeros(size, np.int32)
     last, entry = np.full(size, -1, np.int32), np.full(size, -1, np.int64)
     p = t = 0
@@ -81,13 +110,15 @@ def _count(
         places = by_slot[slot_starts[x] : slot_starts[x + 1]]
         met = _neighbours(np.sort(places), slot, chain, window, last)
         for i in met:
-            entities[slot[i]] += 1
-            documents[slot[i]] += last[slot[i]] != document[i]
-            last[slot[i]] = document[i]
+            y = slot[i]
+            if y != x:
+                entities[y] += 1
+                documents[y] += last[y] != document[i]
+                last[y] = document[i]
+                mass[y] += weight[chain[i]]
+                margins[x] += weight[chain[i]]
         for i in met:
             last[slot[i]] = -1
-        slots[x], margins[x] = entities[x], len(met) - entities[x]
-        documents[x] = 0
 
         pairs, typed = _with_room(pairs, p + size), _with_room(typed, t + len(met))
         for i in _neighbours(places, slot, chain, window, last):  # now by type
@@ -95,7 +126,8 @@ def _count(
             if documents[y] < min_count:
                 continue
             if entry[y] < typed_starts[x]:
-                pairs[p, 0], pairs[p, 1] = y, entities[y]
+                pairs[p, 0], pairs[p, 1], pairs[p, 2] = y, entities[y], documents[y]
+                weights.append(mass[y])
                 p += 1
             if entry[y] < typed_starts[x] or typed[entry[y], 2] != kind[i]:
                 typed[t, 0], typed[t, 1], typed[t, 2] = y, 0, kind[i]
@@ -104,8 +136,8 @@ def _count(
             typed[entry[y], 1] += 1
         pair_starts[x + 1], typed_starts[x + 1] = p, t
         for i in met:
-            entities[slot[i]] = documents[slot[i]] = 0
-    return slots, margins, pairs[:p].copy(), pair_starts, typed[:t].copy(), typed_starts
+            entities[slot[i]] = documents[slot[i]] = mass[slot[i]] = 0
+    return margins, pairs[:p].copy(), np.array(weights), pair_starts, typed[:t].copy(), typed_starts
 
 
 @njit(cache=True, nogil=True)

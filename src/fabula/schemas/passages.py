@@ -64,7 +64,7 @@ def choose(schema: Schema, table: EventTable, promise: Array) -> list[Excerpt]:
         )
         excerpts.append(max(_excerpts(table.ids[row], found), key=lambda e: e.worth))
     excerpts.sort(key=lambda excerpt: -excerpt.worth)
-    linked = [excerpt for excerpt in excerpts if len(excerpt.fillers) > 1 and excerpt.worth > 1]
+    linked = [excerpt for excerpt in excerpts if len(excerpt.fillers) > 1]
     return (linked or excerpts)[:EXAMPLES]
 
 
@@ -76,22 +76,26 @@ def leading(values: Array, size: int) -> list[int]:
 
 
 def _excerpts(document: str, fillers: list[Filler]) -> Iterator[Excerpt]:
-    """Each run of fillers that is short enough, worth the events that share a participant in it."""
+    """Each run of fillers that is short enough, worth the events that share a participant in it.
+
+    In a passage one entity plays each role, so that one symbol never marks two people.
+    """
     for start, first in enumerate(fillers):
         run = fillers[start : start + MAX_FILLERS]
         run = [f for f in run if f.sentence < first.sentence + MAX_SENTENCES]
         verbs: defaultdict[tuple[int, int], set[str]] = defaultdict(set)
-        linked: set[str] = set()
+        cast: dict[int, int] = {}
         yield Excerpt(document, [first], 0)
         for size, filler in enumerate(run, 1):
             chain = verbs[filler.role, filler.entity]
             chain.add(filler.verb)
-            if len(chain) > 1:
-                linked |= chain
-                shared = [f for f in run[:size] if len(verbs[f.role, f.entity]) > 1]
-                length = filler.sentence - first.sentence
+            if len(chain) > 1 and len(chain) >= len(verbs[filler.role, cast.get(filler.role, -1)]):
+                cast[filler.role] = filler.entity
+                shared = [f for f in run[:size] if cast.get(f.role) == f.entity]
+                linked = len({f.verb for f in shared})
                 extra = len({(f.verb, f.role) for f in shared}) / 10  # prefer two roles to one
-                yield Excerpt(document, shared, len(linked) + extra - SENTENCE_COST * length)
+                length = filler.sentence - shared[0].sentence
+                yield Excerpt(document, shared, linked + extra - SENTENCE_COST * length)
 
 
 def quote(chosen: Iterable[tuple[Schema, list[Excerpt]]], corpus: Corpus) -> None:

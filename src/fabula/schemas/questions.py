@@ -1,6 +1,8 @@
 """The questions of the five-way narrative cloze test, and the parts that they are drawn from."""
 
 import hashlib
+import math
+from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
@@ -10,8 +12,8 @@ from fabula.schemas.table import Array, EventTable, owners, starts_of
 
 CHOICES = 5
 MIN_CHAIN = 3  # distinct slots
-DRAWS = 4  # questions on each chain, so that every chain weighs the same
-MAX_REDRAWS = 50
+MAX_CHAIN = 200  # a longer one, such as a novel's hero's, is cut up: the work is quadratic
+DRAWS = 50  # from which the first four different wrong choices are taken
 
 
 class Questions(NamedTuple):
@@ -32,29 +34,31 @@ def split(table: EventTable, seed: int = 0) -> dict[str, EventTable]:
 
 
 def ask(table: EventTable, seed: int = 0) -> Questions:
-    """Leave one slot out of each chain, and hide it among slots drawn as often as they occur.
+    """Leave out each slot of each chain in turn, and hide it among slots from outside the chain.
 
-    The paper's stop verbs are left out whatever the settings, so that no setting eases the test.
+    Those are drawn as often as they occur. The paper's stop verbs are left out, whatever the
+    settings of induction, so that no setting can ease the test.
     """
     random = np.random.default_rng(seed)
     stopped = [table.verb_numbers[v] for v in PAPER_STOP_VERBS if v in table.verb_numbers]
-    fillers = table.fillers
-    rows = np.column_stack([owners(table.filler_starts), fillers["entity"], fillers["slot"]])
-    rows = rows[~np.isin(fillers["slot"] // 3, stopped)]
-    pool = rows[:, 2]
-    rows = np.unique(rows, axis=0)
-    owner, first = np.unique(rows[:, :2], axis=0, return_index=True)
+    kept = ~np.isin(table.fillers["slot"] // 3, stopped)
+    fillers, document = table.fillers[kept], owners(table.filler_starts)[kept]
+    pool = fillers["slot"]
+    entities: dict[tuple[int, int], dict[int, None]] = defaultdict(dict)
+    for row, entity, slot in np.column_stack([document, fillers["entity"], pool]).tolist():
+        entities[row, entity][slot] = None
     contexts, choices, documents = [], [], []
-    for (document, _), chain in zip(owner, np.split(rows[:, 2], first[1:]), strict=False):
-        for _ in range(DRAWS if len(chain) >= MIN_CHAIN else 0):
-            answer = random.choice(chain)
-            taken = set(chain.tolist())
-            drawn = pool[random.integers(len(pool), size=MAX_REDRAWS)].tolist()
-            wrong = [slot for slot in dict.fromkeys(drawn) if slot not in taken]
-            if len(wrong) >= CHOICES - 1:
-                contexts.append(chain[chain != answer])
-                choices.append([answer, *wrong[: CHOICES - 1]])
-                documents.append(document)
+    for (row, _), filled in entities.items():
+        if len(filled) < MIN_CHAIN:
+            continue
+        for chain in np.array_split(list(filled), math.ceil(len(filled) / MAX_CHAIN)):
+            for answer in chain:
+                drawn = pool[random.integers(len(pool), size=DRAWS)].tolist()
+                wrong = [slot for slot in dict.fromkeys(drawn) if slot not in filled]
+                if len(wrong) >= CHOICES - 1:
+                    contexts.append(chain[chain != answer])
+                    choices.append([answer, *wrong[: CHOICES - 1]])
+                    documents.append(row)
     return Questions(
         np.concatenate([np.empty(0, np.int64), *contexts]),
         starts_of(np.array([len(context) for context in contexts], np.int64)),

@@ -69,6 +69,10 @@ class Schema(Struct):
     examples: list[Passage] = []
     most_present: list[Presence] = []
 
+    def __post_init__(self) -> None:  # saved schemas may have been edited
+        if strays := {verb for role in self.roles for verb, _ in role.slots} - set(self.events):
+            raise ValueError(f"a role has the verb {min(strays)!r}, which is not among the events")
+
 
 class Match(Struct):
     """One of the schemas most present in a new document."""

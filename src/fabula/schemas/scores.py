@@ -6,7 +6,11 @@ import numpy as np
 
 from fabula.schemas.counts import Counts
 from fabula.schemas.settings import Settings
+from fabula.schemas.smoothing import slot_vectors, smoothed_pmi
 from fabula.schemas.table import Array, owners
+
+HALF_TRUSTED = 6  # documents that a pair needs to keep half of its smoothed PMI
+NEGLIGIBLE = 0.5  # bits; many weak ties must not add up to a place in a schema
 
 
 class Similarities(NamedTuple):
@@ -34,25 +38,23 @@ def pmi(joint: Array, p_x: Array, p_y: Array) -> Array:
     return np.log2(joint / (p_x * p_y))
 
 
-def discount(pair: Array, x: Array, y: Array) -> Array:
-    """Pantel and Ravichandran's factor, from the counts of a pair and of its two slots."""
-    rarer = np.minimum(x, y)
-    return pair / (pair + 1) * rarer / (rarer + 1)
-
-
 def sim(pmi: Array | float, freq: Array | int, type_weight: float) -> Array:
     """Equation 1.1. The authors take the logarithm of a frequency of 0 to be -1."""
     return pmi + type_weight * np.log2(np.maximum(freq, 0.5))
 
 
+def discount(pmi: Array, documents: Array) -> Array:
+    """What a schema may rest on: the PMI beyond the negligible, as far as documents attest it."""
+    return np.maximum(pmi - NEGLIGIBLE, 0) * documents / (documents + HALF_TRUSTED)
+
+
 def pair_pmi(counts: Counts, settings: Settings) -> Array:
     """The PMI of each of `counts.pairs`."""
-    x, (y, n) = owners(counts.pair_starts), counts.pairs.T
+    x, (y, _, documents) = owners(counts.pair_starts), counts.pairs.T
+    if settings.smoothing:
+        return discount(smoothed_pmi(counts, slot_vectors(counts), x, y, counts.weights), documents)
     total = max(counts.margins.sum(), 1)
-    values = pmi(n / total, counts.margins[x] / total, counts.margins[y] / total)
-    if settings.discount:
-        values *= discount(n, counts.slots[x], counts.slots[y])
-    return values
+    return pmi(counts.weights / total, counts.margins[x] / total, counts.margins[y] / total)
 
 
 def weigh(counts: Counts, settings: Settings) -> Similarities:

@@ -17,7 +17,14 @@ PAPER_STOP_VERBS = (
     "yell",
 )  # fmt: skip
 
-STOP_VERBS = PAPER_STOP_VERBS
+# Verbs that report an event, mark its phase or mean little alone. They tie to everything.
+_LIGHT_VERBS = (
+    "add", "appear", "begin", "believe", "come", "continue", "explain", "feel", "get", "give",
+    "happen", "hope", "include", "keep", "let", "like", "look", "mean", "need", "note", "put",
+    "remain", "see", "seem", "start", "take", "think", "use", "want",
+)  # fmt: skip
+
+STOP_VERBS = tuple(sorted(PAPER_STOP_VERBS + _LIGHT_VERBS))
 
 
 class Settings(Struct, frozen=True, kw_only=True):
@@ -26,11 +33,13 @@ class Settings(Struct, frozen=True, kw_only=True):
     germinator: Germinator = "counter-training"
     events: int = 6  # the most verbs in a schema
     schemas: int = 800  # the most schemas grown for a category
-    type_weight: float = 0.2  # lambda
+    type_weight: float = 0.05  # lambda
     beta: float = 0.3  # the score of a slot that joins no chain
     min_count: int | None = None  # documents that must attest a pair; None adapts to the corpus
     window: int = 0  # how many of an entity's events apart two slots may be; 0 is any number
-    discount: bool = True  # Pantel and Ravichandran's, against PMI's bias to rare pairs
+    reprints: bool = False  # whether a sentence copied from another document counts again
+    damping: float = 0.5  # a pair in a chain of n + 1 slots weighs n ** -damping
+    smoothing: bool = True  # draw the PMI of a rare pair toward what similar slots suggest
     chain_bonus: bool = False  # whether a chain's own score counts toward any slot joining it
     max_overlap: float = 0.5  # of a schema's verbs with a better schema; 1 keeps every schema
     min_events: int = 3  # smaller schemas are dropped
@@ -48,6 +57,7 @@ class Settings(Struct, frozen=True, kw_only=True):
             ("beta", float, 0, 1000),
             ("min_count", int, 1, math.inf),
             ("window", int, 0, 10**6),
+            ("damping", float, 0, 1),
             ("max_overlap", float, 0, 1),
             ("min_events", int, 1, MAX_EVENTS),
             ("seed", int, 0, math.inf),
@@ -80,7 +90,9 @@ PAPER = Settings(
     beta=0.3,
     min_count=1,
     window=0,
-    discount=False,
+    reprints=True,
+    damping=0.0,
+    smoothing=False,
     chain_bonus=True,
     max_overlap=1.0,
     min_events=1,

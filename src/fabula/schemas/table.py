@@ -10,14 +10,16 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from fabula.schemas.reprints import fingerprints
 from fabula.schemas.result import SLOTS
 
 Array = NDArray[Any]
 
-COLUMNS = ("sentences", "entities", "events")  # what `read_events` needs of each batch
+COLUMNS = ("text", "sentences", "entities", "events")  # what `read_events` needs of each batch
 FALLBACK_TYPE = "THING"
 
-EVENT = np.dtype([("verb", np.int32), ("sentence", np.int32)])
+# The wording of an event is the fingerprint of its sentence.
+EVENT = np.dtype([("verb", np.int32), ("sentence", np.int32), ("wording", np.uint32)])
 # A slot is numbered 3 * verb + its place in SLOTS. Entity and event count within the document.
 FILLER = np.dtype([(name, np.int32) for name in ("slot", "entity", "type", "event")])
 
@@ -141,6 +143,8 @@ def _read_shard(
     events = np.empty(len(mentions), EVENT)
     events["verb"] = _encode(mentions.field("lemma"), verbs)
     events["sentence"] = np.maximum(sentence, 0)
+    wording = np.append(_wording(batch["text"], sentences, sentence_starts), 0)
+    events["wording"] = wording[np.where(sentence < 0, -1, sentence_starts[row] + sentence)]
 
     participants, participant_starts = flatten(mentions.field("participants"))
     event = owners(participant_starts)
@@ -162,6 +166,12 @@ def _read_shard(
         fillers.take(np.argsort(shard_entity, kind="stable")),
         np.bincount(row, minlength=len(batch)),
     )
+
+
+def _wording(texts: pa.ChunkedArray, sentences: pa.StructArray, starts: Array) -> Array:
+    offsets = starts_of(_numbers(pc.utf8_length(texts).combine_chunks()))[owners(starts)]
+    bounds = (offsets + _numbers(sentences.field(name)) for name in ("start", "end"))
+    return fingerprints("".join(texts.to_pylist()), *bounds)
 
 
 def verb_events(lists: pa.Array | pa.ChunkedArray) -> tuple[pa.StructArray, Array]:

@@ -1,0 +1,138 @@
+"""The five-way narrative cloze test: which slot is missing from a held-out chain?"""
+
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+from msgspec import Struct
+from scipy.sparse import csr_array
+
+from fabula.errors import TooLittleTextError
+from fabula.metrics import bootstrap
+from fabula.schemas.counts import Counts, count
+from fabula.schemas.questions import MIN_CHAIN, Questions, ask, credit, split
+from fabula.schemas.scores import pmi
+from fabula.schemas.settings import DEFAULTS, PAPER
+from fabula.schemas.smoothing import slot_vectors, smoothed_pmi
+from fabula.schemas.table import Array, EventTable, owners
+
+# Both were chosen on the development part.
+CONTEXT_POWER = 0.7  # the slots of a chain are not independent witnesses
+PROPENSITY_WEIGHT = 0.45
+
+MIN_DOCUMENTS = 5  # with a question, in the held-out part
+
+
+class Accuracy(Struct):
+    name: str
+    accuracy: float
+    interval: tuple[float, float]  # 95%, over documents
+
+
+class Outcome(Struct):
+    part: str  # "test" or "development"
+    training_documents: int
+    held_out_documents: int
+    questions: int
+    rows: list[Accuracy]  # fabula's, then the baselines
+
+
+class Predictor:
+    """Counts from training documents, looked up for questions. Each method scores the choices."""
+
+    def __init__(self, training: EventTable, questions: Questions) -> None:
+        self.plain = count(training, PAPER)
+        self.damped = count(training, PAPER.but(damping=DEFAULTS.damping, window=DEFAULTS.window))
+        # Both counts number the slots alike. A slot that training never saw is -1.
+        verbs = [training.verb_numbers[verb] for verb in self.plain.verbs]
+        number = np.full((len(training.verbs), 3), -1)
+        number[verbs] = np.arange(3 * len(verbs)).reshape(-1, 3)
+        self.choices = number.ravel()[questions.choices]
+        self.starts, self.lengths = questions.starts[:-1], np.diff(questions.starts)[:, None]
+        self.x = self.choices[owners(questions.starts)]
+        self.c = np.broadcast_to(number.ravel()[questions.context][:, None], self.x.shape)
+
+    def frequency(self) -> Array:
+        """How many entities fill the slot. The wrong choices are drawn to defeat this."""
+        return _look_up(self.plain.slots, self.choices)
+
+    def frequency_in_chains(self) -> Array:
+        """How many pairs the slot is in."""
+        return _look_up(self.plain.margins, self.choices)
+
+    def bigram(self) -> Array:
+        """The sum of P(x | c) over the slots `c` of the chain."""
+        return self._over_chains(
+            lambda x, c: self._together(self.plain)[x, c] / np.maximum(self.plain.margins[c], 1)
+        )
+
+    def pmi(self) -> Array:
+        """The sum of pmi(x, c), as in Chambers and Jurafsky (2008); 0 for a pair never seen."""
+        slots, total = self.plain.slots, self.plain.slots.sum()
+
+        def value(x: Array, c: Array) -> Array:
+            n = self._together(self.plain)[x, c]
+            seen = n > 0
+            n[seen] = pmi(n[seen] / total, slots[x[seen]] / total, slots[c[seen]] / total)
+            return n
+
+        return self._over_chains(value)
+
+    def smoothed_pmi(self, similarity: bool = True) -> Array:
+        """The PMI that schemas are grown from, with the slot's propensity to be in a chain."""
+        counts, together = self.damped, self._together(self.damped)
+        vectors = slot_vectors(counts) if similarity else np.zeros((len(counts.slots), 0))
+        fit = self._over_chains(lambda x, c: smoothed_pmi(counts, vectors, x, c, together[x, c]))
+        return fit / self.lengths**CONTEXT_POWER + PROPENSITY_WEIGHT * self._propensity
+
+    @cached_property
+    def _propensity(self) -> Array:
+        """In bits: pairs for each time that the slot is filled, drawn toward the mean."""
+        margins, filled = self.damped.margins, self.damped.in_documents.sum(axis=1)
+        mean = max(margins.sum(), 1) / filled.sum()
+        return _look_up(np.log2((margins / mean + 3) / (filled + 3)), self.choices)
+
+    def _over_chains(self, value: Callable[[Array, Array], Array]) -> Array:
+        known = (self.x >= 0) & (self.c >= 0)
+        values = np.zeros(self.x.shape)
+        if known.any():
+            values[known] = value(self.x[known], self.c[known])
+        return np.add.reduceat(values, self.starts)
+
+    @staticmethod
+    def _together(counts: Counts) -> csr_array:
+        size = len(counts.slots)
+        rows = (counts.weights, counts.pairs[:, 0], counts.pair_starts)
+        return csr_array(rows, shape=(size, size)).sorted_indices()
+
+
+def _look_up(values: Array, slots: Array) -> Array:
+    return np.where(slots >= 0, values[slots], 0)
+
+
+def evaluate(table: EventTable, part: str = "test", seed: int = 0) -> Outcome:
+    """Count on 80% of the documents, and answer questions on the test or development tenth."""
+    parts = split(table, seed)
+    training, held_out = parts["training"], parts[part]
+    questions = ask(held_out, seed)
+    asked = np.bincount(questions.document)
+    if np.count_nonzero(asked) < MIN_DOCUMENTS or len(training.fillers) < len(held_out.fillers):
+        raise TooLittleTextError(
+            f"too little text for the cloze test: it takes {MIN_DOCUMENTS} held-out documents with "
+            f"a chain of {MIN_CHAIN} slots, so give a hundred news articles or more"
+        )
+    predictor = Predictor(training, questions)
+    rows = []
+    for name, scores in {
+        "fabula: smoothed PMI": predictor.smoothed_pmi(),
+        "the same without similar slots": predictor.smoothed_pmi(similarity=False),
+        "PMI": predictor.pmi(),
+        "bigram": predictor.bigram(),
+        "most frequent slot in chains": predictor.frequency_in_chains(),
+        "most frequent slot": predictor.frequency(),
+    }.items():
+        right = np.bincount(questions.document, credit(scores))
+        by_document = np.column_stack([right, asked])[asked > 0]
+        interval = bootstrap(by_document, lambda total: total[0] / total[1], seed)
+        rows.append(Accuracy(name, float(right.sum() / asked.sum()), interval))
+    return Outcome(part, len(training), len(held_out), len(questions.choices), rows)
