@@ -1,0 +1,232 @@
+"""How formulaic each category is; how alike two sets of schemas are; NASTEA on its own."""
+
+from collections.abc import Iterator, Sequence
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import astuple
+
+from fabula.annotators.pipeline import SCHEMA_LAYERS
+from fabula.api.annotate import Location, corpus_for, provenance
+from fabula.api.results import Analysis
+from fabula.api.schemas import Schemas
+from fabula.errors import InputError, TooLittleTextError
+from fabula.formats.salience import read_gold
+from fabula.progress import Progress, silent
+from fabula.report import homogeneity as report
+from fabula.results import Table
+from fabula.schemas import nastea, stability
+from fabula.schemas.homogeneity import FLAT, STABILITY_DOCUMENTS, THRESHOLD, Assessor
+from fabula.schemas.homogeneity_result import (
+    Ablation,
+    Assessment,
+    Assessments,
+    Comparison,
+    NasteaResult,
+    Retrieval,
+    Typicality,
+)
+from fabula.schemas.settings import DEFAULTS, PAPER, Settings
+
+_NO_GOLD = (
+    "no document names its salient entities; they come with NITF, GUM and Reuters-21578, or "
+    "from a table's column (--entities-column)"
+)
+_LITTLE_GOLD = (
+    f"it takes a category with a schema, and {nastea.FEWEST} documents that name their salient "
+    "entities and are in that category alone"
+)
+
+_COLUMNS = {
+    "homogeneity": (
+        *("homogeneity", "low", "high", "verdict", "documents", "near_copies", "jrf"),
+        *("top_schema_share", "nastea_f1_top_1", f"nastea_f1_top_{nastea.TOP}", "note"),
+    ),
+    "typicality": Typicality.__struct_fields__,
+    "stability": Ablation.__struct_fields__,
+    "nastea": ("method", "top", *Retrieval.__struct_fields__),
+    "spread": ("events", "documents", "share"),
+}
+
+
+class Homogeneity(Analysis[Assessments]):
+    """The score and verdict of each category, the most homogeneous first."""
+
+    command = "homogeneity"
+    table_names = tuple(_COLUMNS)
+
+    @property
+    def categories(self) -> dict[str, Assessment]:
+        return self.data.categories
+
+    def to_html(self) -> str:
+        return report.page(self.data)
+
+    def __repr__(self) -> str:
+        scored = sum(found.homogeneity is not None for found in self.categories.values())
+        return f"<Homogeneity: {scored:,} of {len(self.categories):,} categories scored>"
+
+    @classmethod
+    def _kind(cls) -> type[Assessments]:
+        return Assessments
+
+    def _table(self, name: str) -> Table:
+        groups = list(self.categories.items())
+        if self.data.flat and name != "homogeneity":
+            groups.append((report.FLAT, self.data.flat))
+        rows = [(title, *row) for title, found in groups for row in _rows(name, found)]
+        return Table(("category", *_COLUMNS[name]), rows)
+
+
+def measure_homogeneity(
+    source: Any,
+    output: Location | None = None,
+    *,
+    flat: bool = False,
+    paper: bool = False,
+    stability_documents: int = STABILITY_DOCUMENTS,
+    progress: Progress = silent,
+    **options: Any,
+) -> Homogeneity:
+    """Tell the categories that are written to a formula from the varied ones.
+
+    The score is fabula's own. NASTEA, the spread of schemas and stability, which come with it, are
+    those of Simonson and Davis.
+
+    Args:
+        source: Anything that `fabula.annotate` takes, or the corpus that it returns.
+        output: A folder to save the result in, and to keep the annotated corpus for the next run.
+        flat: Ignore categories, and score the collection as one.
+        paper: Induce schemas and take names as Simonson and Davis do. The score stays the same.
+        stability_documents: The most documents of a category for stability; 0 leaves it out.
+        progress: Called with (task, done, total) as the work goes on.
+        **options: Any field of `Settings`, such as `seed=1` or `germinator="linear"`, and any
+            option of `fabula.annotate`, such as `entities_column`.
+
+    Raises:
+        TooLittleTextError: No category has enough text for a score.
+    """
+    settings = _settings(paper, options)
+    check_stability_documents(stability_documents)
+    if output is not None:
+        Homogeneity.check_folder(output)
+    corpus = corpus_for(source, output, SCHEMA_LAYERS, progress=progress, **options)
+    assessor = Assessor(corpus, settings, flat, whole_phrases=paper)
+    found = assessor.assess(stability_documents, options.get("jobs"), progress)
+    tested = any(assessment.nastea for assessment in found.values())
+    data = Assessments(
+        settings=settings,
+        whole_phrases=paper,
+        stability_documents=stability_documents,
+        threshold=THRESHOLD,
+        nastea_note=None if tested else _LITTLE_GOLD if assessor.gold.any() else _NO_GOLD,
+        flat=found.pop(FLAT, None),
+        categories=found,
+        **provenance(corpus),
+    )
+    result = Homogeneity(data)
+    if output is not None:
+        result.save(output)
+    return result
+
+
+def check_stability_documents(most: int) -> None:
+    if not isinstance(most, int) or not (most == 0 or most >= stability.FOLDS):
+        raise InputError(
+            f"stability needs {stability.FOLDS} documents or more, or 0 to leave it out; "
+            f"got {most!r}"
+        )
+
+
+def compare_schemas(
+    first: Schemas | Location, second: Schemas | Location, *, across: bool = False
+) -> Comparison:
+    """How alike two results of `induce_schemas` are, by Fuzzy Jaccard and JRF.
+
+    Categories of the same name are compared. With `across`, or if no name is on both sides, every
+    category of the first is compared with every one of the second.
+    """
+    one, other = _verb_sets(first), _verb_sets(second)
+    pairs = [(name, name) for name in one if name in other]
+    if across or not pairs:
+        pairs = list(product(one, other))
+    return Comparison(
+        [stability.agreement(a, one[a], b, other[b]) for a, b in pairs],
+        sorted((one.keys() | other.keys()) - {name for pair in pairs for name in pair}),
+    )
+
+
+def evaluate_nastea(
+    gold: Sequence[Location],
+    output: Location | None = None,
+    *,
+    flat: bool = False,
+    paper: bool = False,
+    progress: Progress = silent,
+    **options: Any,
+) -> NasteaResult:
+    """NASTEA alone: on SEL, on obituaries named for their subjects, or on any input with gold.
+
+    The arguments are those of `measure_homogeneity`, but `output` only keeps the corpus.
+    """
+    settings = _settings(paper, options)
+    known = read_gold(Path(gold[0]).expanduser()) if len(gold) == 1 else None
+    source, description = known or (gold, "the salient entities that came with the documents")
+    corpus = corpus_for(source, output, SCHEMA_LAYERS, progress=progress, **options)
+    assessor = Assessor(corpus, settings, flat, whole_phrases=paper)
+    if not assessor.gold.any():
+        raise InputError(f"NASTEA cannot be scored: {_NO_GOLD}")
+    found = assessor.nastea(assessor.groups, progress)
+    if not found:
+        raise TooLittleTextError(f"too little text for NASTEA: {_LITTLE_GOLD}")
+    return NasteaResult(
+        gold=description,
+        settings=settings,
+        whole_phrases=paper,
+        flat=found.pop(FLAT, None),
+        categories=found,
+        **provenance(corpus),
+    )
+
+
+def _settings(paper: bool, options: dict[str, Any]) -> Settings:
+    """Take the settings out of the options."""
+    changes = {name: options.pop(name) for name in Settings.__struct_fields__ if name in options}
+    return (PAPER if paper else DEFAULTS).but(**changes)
+
+
+def _verb_sets(saved: Schemas | Location) -> dict[str, list[list[str]]]:
+    schemas = saved if isinstance(saved, Schemas) else Schemas.load(saved)
+    sets = {name: [s.events for s in c.schemas] for name, c in schemas.categories.items()}
+    if not any(sets.values()):
+        raise InputError(f"{saved} holds no schema; name a result of `fabula schemas` that has")
+    return {name: verb_sets for name, verb_sets in sets.items() if verb_sets}
+
+
+def _rows(table: str, found: Assessment) -> Iterator[tuple[Any, ...]]:
+    spread, tested = found.spread, found.nastea
+    if table == "homogeneity":
+        yield (
+            found.homogeneity,
+            *(found.interval or (None, None)),
+            *(found.verdict, found.documents, found.near_copies),
+            found.stability and found.stability.jrf,
+            spread and spread.share(0),
+            *((tested.top[0].f1, tested.top[-1].f1) if tested else (None, None)),
+            found.note,
+        )
+    elif table == "typicality":
+        yield from map(astuple, found.typicality)
+    elif table == "stability" and found.stability:
+        yield from map(astuple, found.stability.ablations)
+    elif table == "nastea" and tested:
+        curves = tested.top, tested.roles_only, tested.random_verbs
+        for method, curve in zip(
+            ("schemas", "roles only", "random verb sets"), curves, strict=True
+        ):
+            yield from ((method, top, *astuple(scores)) for top, scores in enumerate(curve, 1))
+        yield from ((method, None, *astuple(scores)) for method, scores in tested.baselines.items())
+    elif table == "spread" and spread:
+        for number, part in enumerate(spread.slices):
+            yield ", ".join(part.schema.events), part.documents, spread.share(number)

@@ -1,0 +1,202 @@
+"""`fabula homogeneity`, `fabula compare` and `fabula evaluate nastea`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+from fabula.cli.options import Input, Json, Output, Seed, describe, with_input
+from fabula.cli.terminal import counted, progress_bars, say, say_json, say_table, warn
+
+if TYPE_CHECKING:
+    from fabula.schemas.homogeneity_result import Assessments, Nastea, Retrieval
+
+_SHOWN = 30  # categories in the summary
+_NAMED = 12  # categories that are too small
+_TOPS = (1, 2, 5, 10, 50)
+
+Flat = Annotated[bool, Option("--flat", help="Ignore categories: pool all texts.")]
+Paper = Annotated[bool, Option("--paper", help="Use the settings of Simonson and Davis.")]
+Germinator = Annotated[str, Option(metavar="NAME", help="counter-training, linear or random-walk.")]
+
+
+@with_input
+def homogeneity(
+    source: Input,
+    output: Output,
+    flat: Flat = False,
+    paper: Paper = False,
+    germinator: Germinator = "counter-training",
+    schemas: Annotated[int, Option(metavar="N", help="The most schemas grown at a time.")] = 800,
+    stability_documents: Annotated[
+        int, Option(metavar="N", help="The most of a category for stability; 0 leaves it out.")
+    ] = 5000,
+    seed: Seed = 0,
+    json: Json = False,
+) -> None:
+    """Tell the categories that are written to a formula from the varied ones.
+
+    Gives each a score from 0 to 1, an interval and a verdict, beside the measures of Simonson and
+    Davis. Writes report.html, result.json and CSV tables.
+
+    Example: fabula homogeneity articles/ -o out
+    """
+    from fabula.annotators.pipeline import SCHEMA_LAYERS
+    from fabula.api.homogeneity import Homogeneity, check_stability_documents, measure_homogeneity
+    from fabula.schemas.settings import DEFAULTS
+
+    # Whatever can be refused is refused before the long work of annotation.
+    settings: dict[str, Any] = {"germinator": germinator, "schemas": schemas, "seed": seed}
+    DEFAULTS.but(**settings)
+    check_stability_documents(stability_documents)
+    Homogeneity.check_folder(output)
+    corpus = source.corpus(output, SCHEMA_LAYERS)
+    with progress_bars() as progress:
+        result = measure_homogeneity(
+            corpus,
+            output,
+            flat=flat,
+            paper=paper,
+            stability_documents=stability_documents,
+            jobs=source.jobs,
+            progress=progress,
+            **settings,
+        )
+    _warn_of_gaps(result.data)
+    if json:
+        say_json(result.to_json())
+        return
+    say(f"{describe(corpus)}.")
+    summarise(result.data)
+    say(f"Report: {output / 'report.html'}")
+
+
+def summarise(result: "Assessments") -> None:
+    """The largest of the scored categories, in order of rank."""
+    scored = {name: found for name, found in result.categories.items() if found.interval}
+    shown = sorted(scored, key=lambda name: -scored[name].documents)[:_SHOWN]
+    rows: list[list[Any]] = [["", "documents", "score", "95% interval", "verdict", "JRF"]]
+    if not result.nastea_note:
+        rows[0] += ["NASTEA 1", "NASTEA 50"]
+    for name, found in scored.items():
+        if name in shown and found.interval:
+            interval = "{:.3f} to {:.3f}".format(*found.interval)
+            jrf = found.stability.jrf if found.stability else "-"
+            tops = [found.nastea.top[n].f1 if found.nastea else "-" for n in (0, -1)]
+            row = [name, f"{found.documents:,}", found.homogeneity, interval, found.verdict, jrf]
+            rows.append([*row, *tops][: len(rows[0])])
+    say()
+    say_table(rows)
+    say()
+    if len(scored) > len(shown):
+        say(f"These are the {len(shown)} largest of {len(scored):,} categories with a score.")
+    if copies := sum(found.near_copies for found in result.categories.values()):
+        say(f"Near-copies of other documents, set aside: {copies:,}.")
+    say("The score is the share of a document's events that others of its category foretell;")
+    say(f"homogeneous is above {result.threshold}. JRF, the stability of schemas, grows with size.")
+
+
+def _warn_of_gaps(result: "Assessments") -> None:
+    small = {name: found.note for name, found in result.categories.items() if found.note}
+    if len(small) > _NAMED:
+        warn(f"{len(small):,} categories have too little text for a verdict; see the report.")
+    else:
+        for name, note in small.items():
+            warn(f"Category {name} has too little text: {note}")
+    if result.nastea_note:
+        warn(f"NASTEA was left out: {result.nastea_note}")
+
+
+def compare(
+    first: Annotated[Path, Argument(metavar="SAVED", help="A result of `fabula schemas`.")],
+    second: Annotated[Path, Argument(metavar="OTHER", help="Another, or the same with --across.")],
+    across: Annotated[
+        bool, Option("--across", help="Compare every category with every other.")
+    ] = False,
+    json: Json = False,
+) -> None:
+    """Measure how alike two saved sets of schemas are.
+
+    Categories of the same name are compared; if there are none, all pairs are. With --json, each
+    schema is listed with its best match.
+
+    Example: fabula compare out-1990 out-2020
+    """
+    from fabula.api.homogeneity import compare_schemas
+
+    result = compare_schemas(first, second, across=across)
+    if result.unpaired:
+        warn(f"On one side only, and not compared: {', '.join(result.unpaired)}")
+    if json:
+        _say_struct(result)
+        return
+    rows = [
+        [p.first, p.second, "{:,} and {:,}".format(*p.schemas), p.fuzzy_jaccard, p.jrf]
+        for p in result.pairs
+    ]
+    say_table([["first", "second", "schemas", "Fuzzy Jaccard", "JRF"], *rows])
+    say()
+    say("JRF is about the share of its events that a schema has in common with its best match.")
+
+
+@with_input
+def nastea(
+    source: Input,
+    output: Annotated[
+        Path | None,
+        Option("--output", "-o", metavar="DIR", help="Keep the annotated corpus in DIR/corpus."),
+    ] = None,
+    flat: Flat = False,
+    paper: Paper = False,
+    germinator: Germinator = "counter-training",
+    seed: Seed = 0,
+    json: Json = False,
+) -> None:
+    """Whether schemas pick out the entities that texts are about.
+
+    Takes any input that names salient entities, the SEL Wikinews folder, or a folder of obituaries
+    named like 1926-Harry-Houdini.txt.
+
+    Example: fabula evaluate nastea sel-wikinews
+    """
+    from fabula.api.homogeneity import evaluate_nastea
+
+    options = source.options() | {"germinator": germinator, "seed": seed}
+    with progress_bars() as progress:
+        result = evaluate_nastea(
+            source.paths, output, flat=flat, paper=paper, progress=progress, **options
+        )
+    if result.left_out:
+        warn(f"Left out {counted(len(result.left_out), 'item')} of the input; --json lists them.")
+    if json:
+        _say_struct(result)
+        return
+    given = [layer for layer, origins in result.models.items() if "gold" in origins]
+    say(f"{counted(result.documents, 'document')}. Gold names: {result.gold}.")
+    say(f"Gold layers: {', '.join(given) or 'none'}.")
+    for name, found in [*result.categories.items(), ("(flat)", result.flat)]:
+        if found:
+            _say_nastea(name, found)
+
+
+def _say_nastea(name: str, found: "Nastea") -> None:
+    say()
+    say(f"{name}: {counted(found.documents, 'held-out document')}, {found.schemas} schemas a fold")
+    rows = [["", "precision", "recall", "F1", "macro F1", "F1, roles only", "F1, random verbs"]]
+    for top in _TOPS:
+        own, roles, chance = (c[top - 1] for c in (found.top, found.roles_only, found.random_verbs))
+        rows.append([f"top {top}", *_figures(own), f"{roles.f1:.3f}", f"{chance.f1:.3f}"])
+    say_table(rows + [[label, *_figures(s), "", ""] for label, s in found.baselines.items()])
+    for lead in found.leads:
+        interval = "{:+.3f} to {:+.3f}".format(*lead.interval)
+        say(f"Lead over random verbs, top {lead.top}: {lead.difference:+.3f} ({interval})")
+
+
+def _figures(scores: "Retrieval") -> list[str]:
+    return [f"{x:.3f}" for x in (scores.precision, scores.recall, scores.f1, scores.macro_f1)]
+
+
+def _say_struct(result: object) -> None:
+    import msgspec
+
+    say_json(msgspec.json.format(msgspec.json.encode(result), indent=1).decode() + "\n")

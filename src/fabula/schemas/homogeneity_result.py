@@ -1,0 +1,160 @@
+"""Homogeneity, and comparisons of schema sets, as they are saved and shown."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from fabula.results import Header
+from fabula.schemas.result import Passage, Schema
+from fabula.schemas.settings import Settings
+from fabula.version import __version__
+
+Verdict = Literal["homogeneous", "heterogeneous", "undecided", "too little text"]
+Interval = tuple[float, float]  # 95%
+
+
+class Ablation(Struct):
+    """Means and standard deviations over the 45 pairs of ten folds."""
+
+    ablation: int  # tenths of the documents removed
+    documents: int
+    schemas: int  # in a fold, on average
+    jrf: float
+    jrf_deviation: float
+    fuzzy_jaccard: float
+    fuzzy_jaccard_deviation: float
+
+
+class Stability(Struct):
+    """Its first three fields are those of ablation 0."""
+
+    jrf: float
+    fuzzy_jaccard: float
+    documents: int
+    ablations: list[Ablation]  # without those that leave too little for a schema
+
+
+class Retrieval(Struct):
+    """How well some names match the gold ones: of pooled counts, and as means over documents."""
+
+    precision: float
+    recall: float
+    f1: float
+    macro_precision: float
+    macro_recall: float
+    macro_f1: float
+
+
+class Lead(Struct):
+    """By how much the F1 of so many schemas exceeds that of as many random verb sets."""
+
+    top: int
+    difference: float
+    interval: Interval
+
+
+class Nastea(Struct):
+    documents: int  # held out and scored
+    schemas: int  # in a fold, on average
+    top: list[Retrieval]  # with the 1, 2, ... 50 most present schemas
+    roles_only: list[Retrieval]  # likewise, without the slots that are in no chain
+    random_verbs: list[Retrieval]  # likewise, with verbs swapped for others as frequent
+    leads: list[Lead]
+    baselines: dict[str, Retrieval]
+
+
+class Slice(Struct):
+    """A schema, and the held-out documents in which none is more present."""
+
+    documents: int
+    schema: Schema
+
+
+class Spread(Struct):
+    """Figure 1.5."""
+
+    documents: int  # held out
+    unmatched: int  # of those, how many have no verb of any schema
+    slices: list[Slice]  # the largest first; only the first few schemas have an example
+
+    def share(self, number: int) -> float:
+        return round(self.slices[number].documents / self.documents, 4)
+
+
+class Exemplar(Struct):
+    """A document's opening, with the events marked that are foreseen at least half of the time."""
+
+    typicality: float
+    opening: Passage
+
+
+class Typicality(Struct):
+    document: str
+    typicality: float | None = None  # None for a near-copy, and for a document with no event
+    events: int | None = None
+    copy_of: str | None = None
+
+
+class Assessment(Struct, kw_only=True):
+    """All that is found about one category."""
+
+    homogeneity: float | None = None
+    interval: Interval | None = None
+    verdict: Verdict = "too little text"
+    note: str | None = None  # what is lacking for a verdict
+    documents: int  # without near-copies
+    near_copies: int = 0
+    eventless: int = 0  # documents that have no event, and so no part in the score
+    stability: Stability | None = None
+    nastea: Nastea | None = None
+    spread: Spread | None = None
+    foreseen: list[tuple[str, float]] = []  # the verbs that give most of the score, and how much
+    most_typical: list[Exemplar] = []
+    least_typical: list[Exemplar] = []
+    typicality: list[Typicality] = []
+
+
+class Assessments(Header, kw_only=True):
+    """The content of the result.json of `fabula homogeneity`."""
+
+    analysis: str = "homogeneity"
+    settings: Settings  # of the schemas behind stability, NASTEA and the spread
+    whole_phrases: bool  # NASTEA took any phrase that holds a proper noun
+    stability_documents: int  # the most of a category that stability was measured on
+    threshold: float  # between the two verdicts
+    nastea_note: str | None = None  # why no category has NASTEA
+    categories: dict[str, Assessment]  # the most homogeneous first
+    flat: Assessment | None = None  # all documents as one category, where there are several
+
+
+class Agreement(Struct):
+    """How alike the schemas of two categories are."""
+
+    first: str
+    second: str
+    schemas: tuple[int, int]
+    jrf: float
+    fuzzy_jaccard: float
+    # Equation 1.8 over the size of the set: of the first set's schemas, and of the second's.
+    mean_best_match: tuple[float, float]
+    # For each of the first set's schemas: its events, those of its best match, and their Jaccard.
+    matches: list[tuple[list[str], list[str], float]]
+
+
+class Comparison(Struct):
+    """Two saved sets of schemas, category against category."""
+
+    pairs: list[Agreement]
+    unpaired: list[str]  # categories that have schemas on one side only
+    fabula_version: str = __version__
+
+
+class NasteaResult(Header, kw_only=True):
+    """What `fabula evaluate nastea` finds."""
+
+    analysis: str = "evaluate nastea"
+    gold: str  # where the gold names came from
+    settings: Settings
+    whole_phrases: bool
+    categories: dict[str, Nastea]
+    flat: Nastea | None = None
