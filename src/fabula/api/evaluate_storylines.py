@@ -1,0 +1,202 @@
+"""Scoring the stages of `fabula storyline` that look across articles, on held-out topics."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Sequence
+from hashlib import sha256
+from pathlib import Path
+
+import numpy as np
+from msgspec import Struct
+
+from fabula import formats
+from fabula.annotators.models import DEFAULT_PARSER
+from fabula.api import held_out
+from fabula.api.evaluate import Paths
+from fabula.document import GOLD, Document, Event
+from fabula.errors import InputError
+from fabula.formats import ecbplus
+from fabula.metrics import Score, bootstrap
+from fabula.metrics.coreference import conll_f1
+from fabula.progress import Progress, silent
+from fabula.storylines import climax as rankings
+from fabula.storylines import coreference, grouping
+from fabula.storylines.articles import Article, read_article
+from fabula.storylines.build import in_order
+from fabula.storylines.evaluation import (
+    Flags,
+    Key,
+    article_counts,
+    gold_instances,
+    instance_counts,
+    key_of,
+    lies_in,
+)
+from fabula.storylines.network import shipped
+from fabula.storylines.story import Story
+from fabula.version import __version__
+
+PLAIN_COSINE = 0.3  # the baseline's threshold, the best on topics 1 to 35
+
+
+class Row(Struct):
+    name: str
+    score: float
+    interval: tuple[float, float]  # 95%, over topics
+    parts: dict[str, float]
+
+
+class Evaluation(Struct):
+    task: str
+    protocol: str
+    measure: str
+    documents: int
+    rows: list[Row]  # the first is the headline
+    fabula_version: str = __version__
+
+
+def stories(gold: Paths, parser: str = DEFAULT_PARSER, progress: Progress = silent) -> Evaluation:
+    """B-cubed F1 of the stories found in the mixed pile of ECB+'s test topics."""
+    keys = _test_topics(gold)
+    articles = _by_date(_articles(map(raw, keys), len(keys), parser, progress))
+    topics = [ecbplus.topic(article.id) for article in articles]
+    truth = [(t, a.id.endswith("plus")) for t, a in zip(topics, articles, strict=True)]
+    learned, plain = (grouping.Groups([article.profile for article in articles]) for _ in range(2))
+    learned.grow(shipped(grouping.WEIGHTS_NAME))
+    plain.grow(lambda features: 15 * (features[:, grouping.MEAN_COSINE] - PLAIN_COSINE))
+    found: dict[str, Sequence[Hashable]] = {
+        "fabula": learned.label.tolist(),
+        "mean tf-idf cosine": plain.label.tolist(),
+        "gold topics, look-alikes merged": topics,
+    }
+    rows = []
+    for name, labels in found.items():
+        counts = np.array(article_counts(truth, labels))
+        table = [counts[some].sum(axis=0) for some in coreference.gather(topics)]
+        score = Score.of(*counts.sum(axis=0))
+        parts = {"precision": score.precision, "recall": score.recall, "stories": len(set(labels))}
+        rows.append(Row(name, score.f1, bootstrap(table, lambda t: Score.of(*t).f1), parts))
+    protocol = f"{len(set(truth))} stories from raw text, without file names or opening URLs."
+    return Evaluation("stories", protocol, "B-cubed F1", len(articles), rows)
+
+
+def event_coreference(
+    gold: Paths, parser: str = DEFAULT_PARSER, progress: Progress = silent
+) -> Evaluation:
+    """CoNLL F1 over the listed sentences of ECB+'s test topics, in stories that fabula finds."""
+    listed = ecbplus.listed_sentences(Path(gold[0]))
+    keys = _test_topics(gold)
+    sentences = {key.id: ecbplus.listed_spans(key, listed) for key in keys}
+    for key in keys:
+        key.events = [event for event in key.events if lies_in(event, sentences[key.id])]
+    truth = gold_instances(keys)
+    rows = []
+    for mentions, strip in (("gold", with_spans), ("predicted", raw)):
+        articles = _articles(map(strip, keys), len(keys), parser, progress)
+        learned: dict[Key, Hashable] = {}
+        lemmas: dict[Key, Hashable] = {}
+        for number, pile in enumerate(_piles(articles, None)):
+            places = [(a, m) for a in pile for m in a.mentions if lies_in(m.span, sentences[a.id])]
+            for instance, members in enumerate(coreference.instances(places)):
+                learned |= {key_of(places[n]): (number, instance) for n in members}
+            lemmas |= {key_of(place): (number, place[1].lemma) for place in places}
+        for singletons in (True, False):
+            setting = f"{mentions} mentions, {'with' if singletons else 'no'} singletons"
+            rows.append(_conll_row(f"fabula: {setting}", truth, learned, singletons))
+            rows.append(_conll_row(f"same lemma: {setting}", truth, lemmas, singletons))
+    protocol = "Listed sentences; exact spans; stories and all other layers from raw text."
+    return Evaluation("event-coreference", protocol, "CoNLL F1", len(keys), rows)
+
+
+def climax(gold: Paths, parser: str = DEFAULT_PARSER, progress: Progress = silent) -> Evaluation:
+    """The ESC topics whose top event is the one that annotators flagged most often."""
+    topics: defaultdict[int | None, list[Document]] = defaultdict(list)
+    for key in _read(gold):
+        if key.layers.get("plot_links") == key.layers.get("instances") == GOLD:
+            topics[ecbplus.topic(key.id)].append(key)
+    flags = {topic: Flags(keys) for topic, keys in topics.items()}
+    if not any(flagged.counts for flagged in flags.values()):
+        raise InputError("climaxes are scored on ESC joined to ECB+; name the folders of both")
+    keys = [key for some in topics.values() for key in some]
+    credits = defaultdict(list)
+    for layers, documents in (("raw text", [*map(raw, keys)]), ("gold layers", keys)):
+        articles = {a.id: a for a in _articles(documents, len(keys), parser, progress)}
+        for topic in (topic for topic in topics if flags[topic].counts):
+            ids = {key.id for key in topics[topic]}
+            fold = ecbplus.fold(min(ids))
+            pile = in_order(articles[id] for id in ids)
+            if layers == "raw text":
+                piles = _piles((a for a in articles.values() if ecbplus.fold(a.id) == fold), fold)
+                pile = max(piles, key=lambda pile: sum(article.id in ids for article in pile))
+            story = Story(pile, fold)
+            for name, rank in rankings.RANKINGS.items():
+                credits[f"{name}: {layers}"].append(flags[topic].credit(story, rank(story)))
+    rows = []
+    for name, table in credits.items():
+        most, flagged = np.sum(table, axis=0).tolist()
+        interval = bootstrap(table, lambda total: total[0])
+        rows.append(Row(name, most, interval, {"any flagged event": flagged}))
+    protocol = "Each topic is scored by weights that never saw it, in every stage."
+    measure = f"topics of {len(table)}"
+    return Evaluation("climax", protocol, measure, len(keys), rows)
+
+
+def raw(key: Document) -> Document:
+    """The bare text. The id serves only to choose weights that never saw its topic."""
+    return Document(id=key.id, text=ecbplus.without_url(key))
+
+
+def with_spans(key: Document) -> Document:
+    """The bare text with the places of its gold events, and nothing else about them."""
+    document = raw(key)
+    document.events = [Event(event.start, event.end) for event in key.events]
+    document.layers = {"events": GOLD}
+    return document
+
+
+def _read(gold: Paths) -> list[Document]:
+    return list(formats.read(list(gold), formats.ReadOptions(), formats.Notes()))
+
+
+def _test_topics(gold: Paths) -> list[Document]:
+    keys = [key for key in _read(gold) if ecbplus.topic(key.id) in ecbplus.TEST]
+    if not keys:
+        raise InputError(
+            "this task is scored on topics 36 to 45 of ECB+; name that corpus's folder"
+        )
+    return keys
+
+
+def _articles(
+    documents: Iterable[Document], count: int, parser: str, progress: Progress
+) -> list[Article]:
+    articles = []
+    for document in documents:
+        articles.append(read_article(held_out.annotate(document, parser)))
+        progress("Annotating", len(articles), count)
+    return articles
+
+
+def _by_date(articles: Iterable[Article]) -> list[Article]:
+    """As the product orders them, except that a file's name would give its story away."""
+    shuffled = sorted(articles, key=lambda article: sha256(article.text.encode()).digest())
+    return sorted(shuffled, key=lambda a: (a.day is None, a.day.first if a.day else 0))
+
+
+def _piles(articles: Iterable[Article], fold: int | None) -> list[list[Article]]:
+    ordered = _by_date(articles)
+    groups = grouping.group([article.profile for article in ordered], fold)
+    return [[ordered[n] for n in members] for members in groups]
+
+
+def _conll_row(
+    name: str, truth: dict[Key, Hashable], found: dict[Key, Hashable], singletons: bool
+) -> Row:
+    total = np.array(instance_counts(truth, found, singletons))
+    table = []
+    for topic in sorted({ecbplus.topic(key[0]) or 0 for key in truth}):
+        one, other = (
+            {k: v for k, v in m.items() if ecbplus.topic(k[0]) == topic} for m in (truth, found)
+        )
+        table.append(instance_counts(one, other, singletons))
+    parts = dict(zip(("MUC", "B3", "CEAFe"), (Score.of(*row).f1 for row in total), strict=True))
+    return Row(name, conll_f1(total), bootstrap(table, conll_f1), parts)

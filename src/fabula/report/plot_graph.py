@@ -1,0 +1,154 @@
+"""Laying out a small graph of causes and effects, in rows from top to bottom (Sugiyama's way)."""
+
+import textwrap
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import pairwise
+from statistics import fmean
+from typing import NamedTuple
+
+from fabula.storylines.result import Event, Link
+from fabula.storylines.timeline import acyclic, closure, sorted_nodes
+
+BOX_WIDTH, BOX_HEIGHT = 176, 72
+_GAP, _ROW, _LANE, _MARGIN = 18, 118, 8, 4
+_LETTERS, _LINES, _ABREAST, _LINKS_EACH = 25, 3, 6, 2
+
+Node = tuple[int, ...]  # an event, or (cause, effect, row) where a long link passes a row
+
+
+class Box(NamedTuple):
+    event: Event
+    x: float
+    y: float
+    lines: list[str]
+
+
+class Arrow(NamedTuple):
+    link: Link
+    path: str
+
+
+class Graph(NamedTuple):
+    width: float
+    height: float
+    boxes: list[Box]
+    arrows: list[Arrow]
+
+
+def lay_out(ranked: Sequence[Event], links: Sequence[Link], size: int) -> Graph | None:
+    """The first `size` events that are linked to an earlier one or to the next few."""
+    numbers = {event.id: number for number, event in enumerate(ranked)}
+    among = {
+        (numbers[link.cause], numbers[link.effect]): link
+        for link in links
+        if link.cause in numbers and link.effect in numbers
+    }
+    weights = acyclic({e: link.support for e, link in among.items()})
+    kept: dict[tuple[int, int], float] = {}
+    for count in range(2, len(ranked) + 1):
+        kept = {edge: weight for edge, weight in weights.items() if max(edge) < count}
+        if len({end for edge in kept for end in edge}) >= size:
+            break
+    edges = _strongest(kept)
+    if not edges:
+        return None
+    row = _rows(edges)
+    routes = {
+        (a, b): [(a,), *((a, b, r) for r in range(row[a] + 1, row[b])), (b,)] for a, b in edges
+    }
+    rows: list[list[Node]] = [[] for _ in range(max(row.values()) + 1)]
+    for node in sorted({node for route in routes.values() for node in route}):
+        rows[row[node[0]] if len(node) == 1 else node[2]].append(node)
+    x, width = _across(rows, [step for route in routes.values() for step in pairwise(route)])
+    boxes = [
+        Box(ranked[n], x[n,] - BOX_WIDTH / 2, _top(r), _wrapped(ranked[n].label))
+        for n, r in sorted(row.items())
+    ]
+    arrows = [Arrow(among[edge], _path(edge, routes, x, row)) for edge in edges]
+    return Graph(width, _top(len(rows) - 1) + BOX_HEIGHT + _MARGIN, boxes, arrows)
+
+
+def _strongest(weights: dict[tuple[int, int], float]) -> list[tuple[int, int]]:
+    """Each event's best links, less the weak ones that a path through another event implies."""
+    implied = closure(weights)
+    chosen = set()
+    for node in {end for edge in weights for end in edge}:
+        own = sorted((edge for edge in weights if node in edge), key=lambda e: (-weights[e], e))
+        direct = [
+            (a, b) for a, b in own[1:] if not any((m, b) in implied for s, m in weights if s == a)
+        ]
+        chosen.update([own[0], *direct][:_LINKS_EACH])
+    return sorted(chosen)
+
+
+def _rows(edges: list[tuple[int, int]]) -> dict[int, int]:
+    """Each event goes below its causes. A full row sends it further down."""
+    row: dict[int, int] = {}
+    filled: defaultdict[int, int] = defaultdict(int)
+    for node, causes in sorted_nodes(edges):
+        row[node] = max((row[cause] + 1 for cause in causes), default=0)
+        while filled[row[node]] >= _ABREAST:
+            row[node] += 1
+        filled[row[node]] += 1
+    for node in sorted(row.keys() - {b for _, b in edges}):  # a first cause stays by its effect
+        lower = min(row[b] for a, b in edges if a == node) - 1
+        if filled[lower] < _ABREAST:
+            filled[row[node]] -= 1
+            row[node] = lower
+            filled[lower] += 1
+    return row
+
+
+def _across(
+    rows: list[list[Node]], steps: list[tuple[Node, Node]]
+) -> tuple[dict[Node, float], float]:
+    """The centre of each node, after sorting each row by the mean place of its neighbours."""
+    neighbours = defaultdict(list)
+    for upper, lower in steps:
+        neighbours[upper].append(lower)
+        neighbours[lower].append(upper)
+    room = {node: (BOX_WIDTH if len(node) == 1 else _LANE) + _GAP for node in neighbours}
+    width = max(sum(room[node] for node in row) for row in rows)
+    x = dict.fromkeys(room, width / 2)
+    for row in [*rows, *reversed(rows)] * 4:
+        wanted = {node: fmean(x[other] for other in neighbours[node]) for node in row}
+        row.sort(key=wanted.__getitem__)
+        total = sum(room[node] for node in row)
+        left = min(max(fmean(wanted.values()) - total / 2, 0), width - total) if row else 0
+        for node in row:
+            x[node] = round(left + room[node] / 2, 1)
+            left += room[node]
+    return x, width
+
+
+def _path(
+    edge: tuple[int, int],
+    routes: dict[tuple[int, int], list[Node]],
+    x: dict[Node, float],
+    row: dict[int, int],
+) -> str:
+    """Arrows leave and enter a box side by side, in the order of their other ends."""
+
+    def port(end: int, neighbour: int) -> float:
+        sharing = sorted((x[r[neighbour]], e) for e, r in routes.items() if e[end] == edge[end])
+        place = [other for _, other in sharing].index(edge) - (len(sharing) - 1) / 2
+        return x[edge[end],] + place * min(18, BOX_WIDTH / (len(sharing) + 1))
+
+    xs = [port(0, 1), *(x[node] for node in routes[edge][1:-1]), port(1, -2)]
+    parts = []
+    for number, (start, stop) in enumerate(pairwise(xs), row[edge[0]]):
+        low, high = _top(number) + BOX_HEIGHT, _top(number + 1) - 7
+        middle = (low + high) / 2
+        parts.append(f"{'L' if parts else 'M'}{start:.0f} {low}")
+        parts.append(f"C{start:.0f} {middle} {stop:.0f} {middle} {stop:.0f} {high}")
+    return "".join(parts)
+
+
+def _top(row: int) -> int:
+    return _MARGIN + row * _ROW
+
+
+def _wrapped(label: str) -> list[str]:
+    letters = _LETTERS * 3 // 4 if label.isupper() else _LETTERS
+    return textwrap.wrap(label, letters, max_lines=_LINES, placeholder=" …")

@@ -1,0 +1,170 @@
+"""The page of storylines: an index, and for each story its account, timeline and graph."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import date
+from functools import cached_property
+from itertools import groupby, islice, pairwise
+from typing import NamedTuple
+
+from fabula.report.frame import render
+from fabula.report.plot_graph import BOX_HEIGHT, BOX_WIDTH, Graph, lay_out
+from fabula.storylines.account import FIRM, main_events
+from fabula.storylines.relations import period
+from fabula.storylines.result import Claim, Event, Link, Mention, Passage, Storyline, StorylineSet
+
+STORIES = 200  # told in full; more would make the page slow to open
+INDEXED = 2000
+MAIN, ALL = 14, 40  # events on a timeline at first, and on request
+SENTENCES = 30  # quoted for one event
+_MONTHS = "January February March April May June July August September October November December"
+_PARTS = {"SP": "spring", "SU": "summer", "FA": "autumn", "WI": "winter"}
+_PARTS |= {f"{n:02}": name for n, name in enumerate(_MONTHS.split(), 1)}
+_DOUBTS = {"UNCERTAIN": "alleged or uncertain", "HYPOTHETICAL": "planned or supposed"}
+_DOUBTS |= {"GENERIC": "said in general"}
+
+
+class Dot(NamedTuple):
+    event: Event
+    x: float
+    y: float
+
+
+class Arc(NamedTuple):
+    dots: list[Dot]
+    line: str
+    days: list[tuple[float, float, str]]  # from, to, and the date of the dots between
+
+
+def page(result: StorylineSet, most: int = STORIES) -> str:
+    return render(
+        "storylines",
+        result,
+        views=[View(story) for story in result.storylines[:most]],
+        indexed=result.storylines[:INDEXED],
+        in_words=in_words,
+        published=published,
+        doubts=_DOUBTS,
+        box=(BOX_WIDTH, BOX_HEIGHT),
+    )
+
+
+def in_words(value: str | None, short: bool = False) -> str:
+    """A TIMEX3 value as a reader would write it."""
+    days = period(value)
+    if not days:
+        return "undated"
+    start, (year, *parts) = date.fromordinal(days.first), days.value.split("-")
+    month = _PARTS[f"{start.month:02}"][: 3 if short else None]
+    day = f"{start.day} {month} {start.year}"
+    if not parts:
+        return f"the {start.year}s" if year.endswith("X") else year
+    if parts[0][0] == "W" and parts[0] != "WI":
+        return f"{'weekend' if len(parts) > 1 else 'week'} of {day}"
+    return day if len(parts) > 1 else f"{_PARTS.get(parts[0], parts[0])} {year}"
+
+
+def published(story: Storyline) -> str:
+    """From when to when the articles of a story appeared."""
+    dates = [in_words(source.date, short=True) for source in story.sources if source.date]
+    return " to ".join(dict.fromkeys(dates[:1] + dates[-1:]))
+
+
+class View:
+    """What is shown of one story."""
+
+    def __init__(self, story: Storyline) -> None:
+        self.story = story
+        self.events = {event.id: event for event in story.events}
+        self.sources = {source.id: source for source in story.sources}
+        account = story.account
+        told = [*story.climax[:5], *account.before, *account.after, *account.unplaced]
+        self.ranked = list(islice(main_events(story.events, story.climax[:5]), ALL))
+        self.main = {*told, *(event.id for event in self.ranked[: MAIN - 4])}
+        shown = self.main | {event.id for event in self.ranked}
+        self.shown = [event for event in story.events if event.id in shown]
+        main = (event.id for event in self.shown if event.id in self.main)
+        self.numbers = {id: number for number, id in enumerate(main, 1)}
+        self.links = [k for k in story.links if {k.cause, k.effect} <= shown and k.support >= FIRM]
+        self._between = {(link.cause, link.effect): link for link in self.links}
+
+    def link(self, cause: str, effect: str) -> Link | None:
+        return self._between.get((cause, effect))
+
+    def links_of(self, event: Event) -> list[Link]:
+        own = (link for link in self.links if event.id in (link.cause, link.effect))
+        return sorted(own, key=lambda link: -link.sources)[:6]
+
+    def claims(self, link: Link) -> list[Claim]:
+        """The clearest evidence for a link, with at least one piece for each modality."""
+        ranked = sorted(link.claims, key=lambda claim: (len(claim.sentences), -(claim.score or 1)))
+        return list({claim.modality: claim for claim in reversed(ranked)}.values())
+
+    def marks(self, link: Link, sentence: int) -> list[Mention]:
+        ends = self.events[link.cause], self.events[link.effect]
+        return [m for event in ends for m in event.mentions if m.sentence == sentence]
+
+    def days(self) -> list[tuple[str | None, list[Event]]]:
+        """Runs of events with one date."""
+        return [(day, list(events)) for day, events in groupby(self.shown, lambda e: e.date)]
+
+    def quotes(self, event: Event) -> list[tuple[Passage, list[Mention]]]:
+        """Each sentence with its mentions: one from every source before a second from any."""
+        marks = defaultdict(list)
+        for mention in event.mentions:
+            marks[mention.sentence].append(mention)
+        turns: defaultdict[str, int] = defaultdict(int)
+        found = []
+        for number, mentions in marks.items():
+            turns[mentions[0].document] += 1
+            found.append((turns[mentions[0].document], len(found), number))
+        return [(self.story.sentences[n], marks[n]) for _, _, n in sorted(found)[:SENTENCES]]
+
+    def caveats(self, event: Event) -> list[str]:
+        """What some sources do not state as a fact, each with how many of them."""
+        documents = defaultdict(set)
+        for mention in event.mentions:
+            if mention.modality in _DOUBTS:
+                documents[_DOUBTS[mention.modality]].add(mention.document)
+            if mention.negated and not event.mentions[0].negated:
+                documents["denied"].add(mention.document)
+        return [
+            words if len(some) == event.sources == 1 else f"{words} in {len(some)}"
+            for words, some in documents.items()
+            if len(some) > 1 or event.sources <= 3  # one in many is likelier to be a misreading
+        ]
+
+    def rival_dates(self, event: Event) -> list[str]:
+        """The other dates that sources give, where these cannot be the same day."""
+        own = period(event.date)
+        others = (period(dating.date) for dating in event.dates[1:])
+        return [days.value for days in others if own and days and not days.meets(own)]
+
+    @cached_property
+    def graphs(self) -> list[Graph]:
+        """One of the most important events, and a larger one if there is more to show."""
+        small, large = (lay_out(self.ranked, self.links, size) for size in (8, 16))
+        more = small and large and len(large.boxes) > len(small.boxes)
+        return [graph for graph in (small, large if more else None) if graph]
+
+    @cached_property
+    def arc(self) -> Arc | None:
+        events = [self.events[id] for id in self.numbers]
+        return _arc(events) if len(events) > 2 else None
+
+
+def _arc(events: Sequence[Event]) -> Arc:
+    """Events from left to right in time order, each as high as it is important."""
+    step = 920 / len(events)
+    dots = [
+        Dot(event, round(40 + step * (n + 0.5)), round(170 - 130 * event.importance))
+        for n, event in enumerate(events)
+    ]
+    line = "".join(
+        f"C{(a.x + b.x) / 2} {a.y} {(a.x + b.x) / 2} {b.y} {b.x} {b.y}" for a, b in pairwise(dots)
+    )
+    days = []
+    for value, run in groupby(dots, lambda dot: dot.event.date):
+        xs = [dot.x for dot in run]
+        days.append((xs[0] - step / 2 + 3, xs[-1] + step / 2 - 3, in_words(value, short=True)))
+    return Arc(dots, f"M{dots[0].x} {dots[0].y}{line}", days)

@@ -1,0 +1,66 @@
+"""The story in brief: what led up to the climax, and what followed."""
+
+from collections import defaultdict
+from collections.abc import Container, Iterator, Sequence
+from itertools import islice
+
+from fabula.storylines.labels import content, repeats
+from fabula.storylines.relations import period
+from fabula.storylines.result import FIRM, Account, Event, Link, TimeLink, support
+
+_MOST = {"before": 4, "after": 6, "unplaced": 3}
+_CONSIDERED = 20  # of the main events
+
+
+def main_events(events: Sequence[Event], climax: Sequence[str]) -> Iterator[Event]:
+    """The climaxes, then the most important events, less those whose label says nothing new."""
+    shown: list[Event] = []
+    for event in sorted(events, key=lambda event: (event.id not in climax, -event.importance)):
+        again = (repeats(event.label, o.label) and not _dated_apart(event, o) for o in shown)
+        if event.id in climax or not (event.aside or len(content(event.label)) < 2 or any(again)):
+            shown.append(event)
+            yield event
+
+
+def account(
+    events: Sequence[Event],
+    links: Sequence[Link],
+    time_links: Sequence[TimeLink],
+    climax: Event,
+    news: Container[str],
+) -> Account:
+    """An event is put before or after the climax only if its date or its links say so.
+
+    An inferred date is trusted only for `news`, the events with which some article opens.
+    """
+    lead: defaultdict[tuple[str, str], float] = defaultdict(float)
+    ordered = [(k.source, k.target, k.claims) for k in time_links if k.relation == "BEFORE"]
+    for early, late, claims in [*ordered, *((k.cause, k.effect, k.claims) for k in links)]:
+        lead[early, late] += support(claims)
+        lead[late, early] -= support(claims)
+    places = {event.id: place for place, event in enumerate(events)}
+    found = Account()
+    for event in islice(main_events(events, [climax.id]), 1, _CONSIDERED):
+        dated = _apart(event, climax) and (bool(event.dates) or event.id in news)
+        if event.index < climax.index:
+            side = "before"
+            linked = any(lead[event.id, other] >= FIRM for other in (climax.id, *found.before))
+        else:
+            side = "after"
+            linked = any(lead[other, event.id] >= FIRM for other in (climax.id, *found.after))
+        if event.index == climax.index or not (dated or linked):
+            side = "unplaced"
+        if len(getattr(found, side)) < _MOST[side]:
+            getattr(found, side).append(event.id)
+    found.before.sort(key=places.__getitem__)
+    found.after.sort(key=places.__getitem__)
+    return found
+
+
+def _apart(event: Event, other: Event) -> bool:
+    first, second = period(event.date), period(other.date)
+    return bool(first and second and not first.meets(second))
+
+
+def _dated_apart(event: Event, other: Event) -> bool:
+    return bool(event.dates and other.dates) and _apart(event, other)

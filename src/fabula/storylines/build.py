@@ -1,0 +1,179 @@
+"""From annotated documents to storylines."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from fabula.document import Document
+from fabula.progress import Progress, silent
+from fabula.storylines import climax, grouping, timeline
+from fabula.storylines.account import account
+from fabula.storylines.articles import Article, read_article
+from fabula.storylines.checks import problems
+from fabula.storylines.dates import date_of
+from fabula.storylines.labels import best_mention, label, title
+from fabula.storylines.pairs import Place
+from fabula.storylines.result import (
+    Account,
+    Action,
+    Claim,
+    Dating,
+    Event,
+    Grouping,
+    Link,
+    Mention,
+    Passage,
+    Ranking,
+    Settings,
+    Source,
+    Storyline,
+    TimeLink,
+)
+from fabula.storylines.story import Evidence, Story
+
+_NAMED = 5  # participants, and places, of an event
+
+
+def build(
+    documents: Iterable[Document], count: int, settings: Settings, progress: Progress = silent
+) -> list[Storyline]:
+    """The storylines of `count` documents, those with the most documents first."""
+    articles = []
+    for document in documents:
+        articles.append(read_article(document))
+        progress("Reading events", len(articles), count)
+    found = []
+    piles = stories(articles, settings.stories)
+    for number, pile in enumerate(piles, 1):
+        found.append(storyline(Story(pile), f"s{number}", settings.climax))
+        progress("Building storylines", number, len(piles))
+    return found
+
+
+def in_order(articles: Iterable[Article]) -> list[Article]:
+    """By date, with the undated last."""
+    return sorted(articles, key=lambda a: (a.day is None, a.day.first if a.day else 0, a.id))
+
+
+def stories(articles: Iterable[Article], how: Grouping) -> list[list[Article]]:
+    """The articles of each story. A topic whose plot links are annotated is one story as it is."""
+    given: defaultdict[str, list[Article]] = defaultdict(list)
+    loose = []
+    for article in in_order(articles):
+        if how == "one":
+            given[""].append(article)
+        elif article.category is not None and (how == "categories" or article.has_plot):
+            given[article.category].append(article)
+        else:
+            loose.append(article)
+    groups = grouping.group([article.profile for article in loose]) if loose else []
+    piles = [*given.values(), *([loose[n] for n in members] for members in groups)]
+    return sorted(piles, key=lambda pile: (-len(pile), pile[0].id))
+
+
+def storyline(story: Story, id: str, ranking: Ranking) -> Storyline:
+    dates = [date_of(places) for places in story.instances]
+    indexes = timeline.indexes(dates, timeline.precedence(story))
+    leading, scores = climax.prominence(story), climax.paper(story)
+    weights = climax.importance(story, leading)
+    weights /= weights.max(initial=1e-9)
+    order = sorted(range(len(dates)), key=lambda n: (indexes[n], -round(weights[n], 3), n))
+    ids = [f"{id}e{place + 1}" for place in np.argsort(order)]
+    sentences = _Sentences()
+    events = {}
+    for number in order:
+        places = list(story.instances[number])
+        places.insert(0, places.pop(best_mention(places, dates[number].period)))
+        claims = [Dating(when.value, documents) for when, documents in dates[number].claims]
+        events[number] = Event(
+            id=ids[number],
+            label=label(places[0][1]),
+            date=(days := dates[number].period) and days.value,
+            index=indexes[number],
+            sources=len({article.id for article, _ in places}),
+            importance=round(float(weights[number]), 3),
+            plot_links=int(scores[number]),
+            anchored=any(mention.anchors for _, mention in places),
+            aside=2 * sum(mention.aside for _, mention in places) > len(places),
+            dates=claims,
+            participants=_commonest(name for _, m in places for name in m.participants),
+            places=_commonest(name for _, m in places for name in m.places),
+            mentions=[sentences.mention(place) for place in places],
+        )
+    links = [
+        Link(ids[a], ids[b], _commonest(e.label for e in found)[0], sentences.claims(found))  # type: ignore[arg-type]
+        for (a, b), found in story.plot_links.items()
+    ]
+    time_links = [
+        TimeLink(
+            ids[a], relation, ids[b], sentences.claims(e for e in found if e.label == relation)
+        )  # type: ignore[arg-type]
+        for (a, b), found in story.time_links.items()
+        for relation in sorted({piece.label for piece in found})
+    ]
+    ranks = leading if ranking == "prominence" else climax.RANKINGS[ranking](story)
+    tops = [events[n] for n in order if 0 < ranks[n] == ranks.max()]
+    tops.sort(key=lambda event: -event.importance)
+    ordered = list(events.values())
+    news = {ids[n] for n in order if any(a.is_news(m) for a, m in story.instances[n])}
+    sources = [Source(a.id, a.heading, a.day and a.day.value) for a in story.articles]
+    return Storyline(
+        id=id,
+        title=title(story.articles, tops[0] if tops else None),
+        documents=[source.id for source in sources],
+        sources=sources,
+        climax=[event.id for event in tops],
+        actions=[_action(event.id, links, ordered) for event in tops],
+        account=account(ordered, links, time_links, tops[0], news) if tops else Account(),
+        events=ordered,
+        links=links,
+        time_links=time_links,
+        problems=list(problems(story, dates, ids)),
+        sentences=sentences.passages,
+    )
+
+
+def _action(id: str, links: Sequence[Link], events: Sequence[Event]) -> Action:
+    causes = {link.cause for link in links if link.effect == id}
+    effects = {link.effect for link in links if link.cause == id}
+    ranked = [event.id for event in sorted(events, key=lambda event: -event.importance)]
+    return Action(id, [e for e in ranked if e in causes], [e for e in ranked if e in effects])
+
+
+def _commonest(names: Iterable[str]) -> list[str]:
+    return [name for name, _ in Counter(names).most_common(_NAMED)]
+
+
+class _Sentences:
+    """The sentences that a storyline quotes, each kept once."""
+
+    def __init__(self) -> None:
+        self.passages: list[Passage] = []
+        self._numbers: dict[tuple[str, int], int] = {}
+
+    def number(self, article: Article, sentence: int) -> int:
+        number = self._numbers.setdefault((article.id, sentence), len(self.passages))
+        if number == len(self.passages):
+            start, end = article.sentences[sentence].start, article.sentences[sentence].end
+            self.passages.append(Passage(article.id, start, end, article.text[start:end]))
+        return number
+
+    def mention(self, place: Place) -> Mention:
+        article, mention = place
+        start, end, event = mention.span.start, mention.span.end, mention.event
+        sentence = self.number(article, mention.sentence)
+        text = article.text[start:end]
+        return Mention(
+            article.id, start, end, text, sentence, event.modality or "ACTUAL", mention.negated
+        )
+
+    def claims(self, evidence: Iterable[Evidence]) -> list[Claim]:
+        found = []
+        for article, source, target, label, modality, score in evidence:
+            ends = sorted({article.mentions[end].sentence for end in (source, target)})
+            numbers = [self.number(article, sentence) for sentence in ends]
+            found.append(
+                Claim(article.id, label, modality or "ACTUAL", score and round(score, 2), numbers)
+            )
+        return found

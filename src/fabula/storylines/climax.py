@@ -1,0 +1,111 @@
+"""Rankings of the instances of a story, of which the top is its climax."""
+
+from collections import Counter
+from collections.abc import Callable
+
+import numpy as np
+from scipy.special import softmax
+
+from fabula.storylines.articles import Article, title_words
+from fabula.storylines.network import Array, shipped
+from fabula.storylines.result import Ranking
+from fabula.storylines.story import Story
+
+WEIGHTS_NAME = "climax"
+
+
+def paper(story: Story) -> Array:
+    """Incoming PRECONDITION and outgoing FALLING_ACTION links, once for each article with them."""
+    scores = np.zeros(len(story.instances))
+    for (cause, effect), evidence in story.plot_links.items():
+        for piece in evidence:
+            scores[effect if piece.label == "PRECONDITION" else cause] += 1
+    return scores
+
+
+def links(story: Story) -> Array:
+    """Plot links in either direction, whatever their label."""
+    scores = np.zeros(len(story.instances))
+    for edge, evidence in story.plot_links.items():
+        scores[list(edge)] += len({piece.article.id for piece in evidence})
+    return scores
+
+
+def mentions(story: Story) -> Array:
+    return np.array([len(places) for places in story.instances], dtype=float)
+
+
+def first(story: Story) -> Array:
+    """The articles whose first event it is."""
+    firsts = [numbers[0] for numbers in story.instance_of.values() if numbers]
+    return np.bincount(np.array(firsts, int), minlength=len(story.instances)).astype(float)
+
+
+def prominence(story: Story) -> Array:
+    """The expected number of articles whose main event it is."""
+    network = shipped(WEIGHTS_NAME, story.fold)
+    scores = np.zeros(len(story.instances))
+    for article, rows in features(story):
+        np.add.at(scores, story.instance_of[article.id], softmax(network(rows)))
+    return scores
+
+
+RANKINGS: dict[Ranking, Callable[[Story], Array]] = {
+    "prominence": prominence,
+    "paper": paper,
+    "links": links,
+    "mentions": mentions,
+    "first": first,
+}
+
+
+def features(story: Story) -> list[tuple[Article, Array]]:
+    """For each mention of each article, the signs that it tells of that article's main event."""
+    count = len(story.articles)
+    sources = np.array([len({article.id for article, _ in some}) for some in story.instances])
+    told, linked = mentions(story), links(story)
+    overall = np.column_stack(
+        [
+            sources / count,
+            told / told.max(initial=1),
+            linked / linked.max(initial=1),
+            first(story) / count,
+        ]
+    )
+    tables = []
+    for article in story.articles:
+        numbers = story.instance_of[article.id]
+        own, title = Counter(numbers), title_words(article)
+        sentences = {
+            s: n for n, s in enumerate(dict.fromkeys(m.sentence for m in article.mentions))
+        }
+        rows = [
+            (
+                place == 0,
+                np.log1p(place),
+                np.log1p(sentences[mention.sentence]),
+                np.log(own[numbers[place]]),
+                mention.word in title or mention.lemma in title,
+                mention.aside,
+                mention.relation == "root",
+                mention.relation in ("compound", "amod"),
+                mention.tag.startswith("NN"),
+            )
+            for place, mention in enumerate(article.mentions)
+        ]
+        if rows:
+            tables.append((article, np.hstack([np.array(rows, dtype=float), overall[numbers]])))
+    return tables
+
+
+def importance(story: Story, leading: Array) -> Array:
+    """How much a reader needs each event: for its sources, its place in them, and its links.
+
+    `leading` is its prominence. The news of a follow-up counts, even if it is told only once.
+    """
+    scores = leading + 0.2 * np.log1p(links(story))
+    for number, places in enumerate(story.instances):
+        earliest = {article.id: mention.sentence for article, mention in reversed(places)}
+        scores[number] += sum(0.5 + 0.5 / (1 + sentence / 3) for sentence in earliest.values())
+        scores[number] += len({article.day for article, m in places if article.is_news(m)})
+    return scores

@@ -1,0 +1,53 @@
+"""Storylines as GraphML, which Gephi, Cytoscape, yEd and NetworkX read."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from xml.sax.saxutils import escape, quoteattr
+
+from fabula.storylines.result import Storyline
+
+_KEYS = {
+    "node": {
+        "label": "string",
+        "story": "string",
+        "date": "string",
+        "index": "int",
+        "sources": "int",
+        "importance": "double",
+        "climax": "boolean",
+    },
+    "edge": {"relation": "string", "weight": "double", "modality": "string"},
+}
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+def to_graphml(storylines: Iterable[Storyline]) -> str:
+    """One directed graph of all events, with an edge from each cause to its effect."""
+    return "\n".join(_lines(storylines))
+
+
+def _lines(storylines: Iterable[Storyline]) -> Iterator[str]:
+    yield '<?xml version="1.0" encoding="UTF-8"?>'
+    yield '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">'
+    for owner, keys in _KEYS.items():
+        for name, kind in keys.items():
+            yield f'<key id="{name}" for="{owner}" attr.name="{name}" attr.type="{kind}"/>'
+    yield '<graph edgedefault="directed">'
+    for story in storylines:
+        for event in story.events:
+            own = {"story": story.id, "climax": "true" if event.id in story.climax else "false"}
+            values = {name: getattr(event, name) for name in _KEYS["node"] if name not in own}
+            yield f"<node id={quoteattr(event.id)}>{_data(values | own)}</node>"
+        for link in story.links:
+            modality = " ".join(link.modalities)
+            data = _data({"relation": link.label, "weight": link.sources, "modality": modality})
+            yield f"<edge source={quoteattr(link.cause)} target={quoteattr(link.effect)}>{data}</edge>"
+    yield "</graph>\n</graphml>\n"
+
+
+def _data(values: Mapping[str, object]) -> str:
+    return "".join(
+        f'<data key="{name}">{escape(_NOT_XML.sub(" ", str(value)))}</data>'
+        for name, value in values.items()
+        if value is not None
+    )

@@ -1,0 +1,169 @@
+"""Sorting a pile of articles into stories.
+
+Groups grow from single articles. A network judges whether two groups tell one story, from how
+alike they are to each other and how alike each is within itself: reports of two earthquakes have
+much in common, but less than the reports of either one.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from sys import intern
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from fabula.storylines.network import Array, shipped
+from fabula.storylines.terms import Bag, Term, count_matrix, rarity, row_dots, unit_rows
+
+WEIGHTS_NAME = "stories"
+ODDS = (4.0, 3.0, 2.0, 1.0, 0.5, 0.0)  # the log odds needed to merge: the surest go first
+MEAN_COSINE = 2  # the feature that is the mean cosine between the articles of two groups
+_LEAD = 40  # terms
+_KEYS, _REACH, _NEIGHBOURS, _LEAST_COSINE = 10, 12, 10, 0.1
+_LARGE_STORY = 50  # a word in more articles than this is in part a habit of the pile
+_WORD = re.compile(r"\w[\w.'’-]*\w")
+
+
+class Profile(NamedTuple):
+    """The terms of an article, weighted by how early they come."""
+
+    particulars: Bag  # names and numbers
+    common: Bag
+    lead: Bag
+
+
+def profile(terms: Sequence[Term], title: str | None) -> Profile:
+    names = {term.word for term in terms if term.particular}
+    headline = [(word, word in names) for word in _WORD.findall((title or "").lower())]
+    known = {term.word for term in terms}
+    words = [pair for pair in headline if pair[0] in known] + [term[1:] for term in terms]
+    bags: list[defaultdict[str, float]] = [defaultdict(float) for _ in Profile._fields]
+    for place, (word, particular) in enumerate(words):
+        word = intern(word)
+        bags[not particular][word] += 1 / (1 + place / 100)
+        if place < _LEAD:
+            bags[2][word] += 1
+    return Profile(*bags)
+
+
+def group(profiles: Sequence[Profile], fold: int | None = None) -> list[list[int]]:
+    """The articles of each story. They should come in order of date, as far as it is known."""
+    groups = Groups(profiles)
+    groups.grow(shipped(WEIGHTS_NAME, fold))
+    return groups.members()
+
+
+class Groups:
+    """A partition of articles, with the sum of each group's vectors."""
+
+    def __init__(self, profiles: Sequence[Profile]) -> None:
+        self.count = len(profiles)
+        counts, words = count_matrix([bag for part in zip(*profiles, strict=True) for bag in part])
+        particulars, common, lead = (counts[n * self.count :][: self.count] for n in range(3))
+        everything = 3 * particulars + common
+        habit = np.maximum((everything > 0).sum(axis=0) - _LARGE_STORY, 1e-9) / self.count
+        self.rarity = np.minimum([rarity(word) for word in words], -np.log(habit))
+        self.views = [unit_rows(m, self.rarity) for m in (everything, particulars, common, lead)]
+        self.names = (particulars > 0).astype(np.float32)
+        self.pairs = _neighbours(self.views[0])
+        self.label = np.arange(self.count)  # a group goes by the number of its first article
+
+    def members(self) -> list[list[int]]:
+        found = defaultdict(list)
+        for article, label in enumerate(self.label.tolist()):
+            found[label].append(article)
+        return list(found.values())
+
+    def grow(self, judge: Callable[[Array], Array], odds: Sequence[float] = ODDS) -> None:
+        """Merge groups, each once in a round, until `judge` finds no two that belong together."""
+        pairs = self.candidates()
+        scores = judge(self.features(pairs))
+        for least in odds:
+            while (scores > least).any():
+                merged = self.merge(
+                    pairs[np.argsort(-scores, kind="stable")[: sum(scores > least)]]
+                )
+                kept = ~merged[pairs].any(axis=1)
+                fresh = self.candidates()
+                fresh = fresh[merged[fresh].any(axis=1)]
+                pairs = np.vstack([pairs[kept], fresh])
+                scores = np.concatenate([scores[kept], judge(self.features(fresh))])
+
+    def candidates(self) -> Array:
+        """The pairs of groups that hold two neighbouring articles."""
+        pairs = np.sort(self.label[self.pairs], axis=1)
+        return _distinct(pairs[pairs[:, 0] != pairs[:, 1]], self.count)
+
+    def merge(self, pairs: Array) -> Array:
+        """Merge each pair of which neither is merged yet, and return a mask of those groups."""
+        merged, target = np.zeros(self.count, bool), np.arange(self.count)
+        for first, second in pairs.tolist():
+            if not (merged[first] or merged[second]):
+                merged[first] = merged[second] = True
+                target[second] = first
+        self.label = target[self.label]
+        return merged
+
+    def features(self, pairs: Array) -> Array:
+        sizes = np.maximum(np.bincount(self.label, minlength=self.count), 1)
+        articles = np.flatnonzero(np.isin(self.label, pairs))
+        entries = (1 / sizes[self.label[articles]]), (self.label[articles], articles)
+        mean = sparse.csr_array(entries, shape=(self.count, self.count), dtype=np.float32)
+        swap = sizes[pairs[:, 0]] > sizes[pairs[:, 1]]
+        small, large = np.where(swap[:, None], pairs[:, ::-1], pairs).T
+        # Beyond the size of the stories that the network has seen, size says nothing more.
+        columns = [np.log(np.minimum(sizes[side], 10)) for side in (small, large)]
+        for view in self.views:
+            centroids = mean @ view
+            squares = centroids.power(2).sum(axis=1)
+            across = row_dots(centroids, small, large)
+            within = np.maximum(squares * sizes - 1, 0) / np.maximum(sizes - 1, 1)
+            columns += [across, across / np.sqrt(squares[small] * squares[large] + 1e-9)]
+            for side in (small, large):
+                columns.append(
+                    np.where(sizes[side] > 1, across / (across + within[side] + 0.01), 0)
+                )
+        # Names that most articles of both groups have: what a trial shares with the crime.
+        shares = mean @ self.names
+        shares.data[shares.data < 0.25] = 0
+        shares.eliminate_zeros()
+        shared = shares[small].minimum(shares[large]).power(2).multiply(self.rarity).tocsr()
+        mass = shares.power(2) @ self.rarity + 1
+        total = shared.sum(axis=1)
+        columns += [np.log1p(total), np.log1p(shared.power(3).sum(axis=1))]
+        columns += [total / mass[small], total / mass[large]]
+        return np.column_stack(columns)
+
+
+def _neighbours(vectors: sparse.csr_array) -> Array:
+    """Pairs of similar articles, found in linear time.
+
+    Each article is filed under its weightiest terms, and compared with the next few in each file.
+    """
+    count = vectors.shape[0]
+    rows = np.repeat(np.arange(count), np.diff(vectors.indptr))
+    shared = np.bincount(vectors.indices, minlength=1)[vectors.indices] > 1
+    keys = _best(rows, np.where(shared, vectors.data, 0), _KEYS)
+    filed = keys[np.lexsort((rows[keys], vectors.indices[keys]))]
+    words, articles = vectors.indices[filed], rows[filed]
+    near = [
+        np.column_stack([articles[:-step], articles[step:]])[words[:-step] == words[step:]]
+        for step in range(1, _REACH + 1)
+    ]
+    pairs = _distinct(np.vstack(near), count)
+    cosines = row_dots(vectors, pairs[:, 0], pairs[:, 1])
+    pairs, cosines = pairs[cosines >= _LEAST_COSINE], cosines[cosines >= _LEAST_COSINE]
+    return pairs[np.unique(_best(pairs.ravel(), cosines.repeat(2), _NEIGHBOURS) // 2)]
+
+
+def _best(owners: Array, values: Array, count: int) -> Array:
+    """The places of each owner's highest values."""
+    order = np.lexsort((-values, owners))
+    ranks = np.arange(len(order)) - np.searchsorted(owners[order], owners[order])
+    return order[ranks < count]
+
+
+def _distinct(pairs: Array, count: int) -> Array:
+    return np.column_stack(np.divmod(np.unique(pairs[:, 0] * count + pairs[:, 1]), count))

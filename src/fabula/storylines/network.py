@@ -1,0 +1,47 @@
+"""The small feed-forward networks that score pairs of stories, pairs of mentions, and climaxes."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fabula.annotators.models import WEIGHTS
+
+Array = NDArray[Any]
+FOLDER = WEIGHTS / "storylines"
+
+
+class Network(NamedTuple):
+    """Linear layers with rectifiers between them. The last gives one number, the log odds."""
+
+    weights: list[Array]
+    biases: list[Array]
+
+    def __call__(self, features: Array) -> Array:
+        values = features.astype(np.float32, copy=False)
+        for weight, bias in zip(self.weights[:-1], self.biases, strict=False):
+            values = np.maximum(values @ weight + bias, 0)
+        return (values @ self.weights[-1] + self.biases[-1])[:, 0]
+
+    def save(self, path: Path) -> None:
+        parts: dict[str, Any] = {f"weight{n}": w for n, w in enumerate(self.weights)}
+        parts |= {f"bias{n}": bias for n, bias in enumerate(self.biases)}
+        np.savez_compressed(path, **parts)
+
+    @classmethod
+    def load(cls, path: Path) -> "Network":
+        with np.load(path) as file:
+            layers = range(len(file.files) // 2)
+            return cls([file[f"weight{n}"] for n in layers], [file[f"bias{n}"] for n in layers])
+
+
+def file_name(name: str, fold: int | None = None) -> str:
+    """No weights have seen ECB+'s test topics, and those of a fold have not seen its topics."""
+    return f"{name}.npz" if fold is None else f"{name}-{fold}.npz"
+
+
+@cache
+def shipped(name: str, fold: int | None = None) -> Network:
+    return Network.load(FOLDER / file_name(name, fold))

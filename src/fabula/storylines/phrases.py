@@ -1,0 +1,280 @@
+"""A few words of a sentence that say what an event is: "police shot Gray", not "shot"."""
+
+import re
+from itertools import pairwise
+from typing import NamedTuple
+
+from fabula.annotators import arguments
+from fabula.annotators.mentions import name_start, phrase
+from fabula.annotators.tree import Tree
+from fabula.document import Document
+
+_ENOUGH = 6  # words, after which a label takes no more prepositional phrases
+_HEDGES = {"allegedly", "reportedly", "apparently", "possibly", "probably", "nearly", "almost"}
+_NEGATIONS = {"not", "n't", "n’t", "never", "no", "neither", "nor"}
+_KEPT_DETERMINERS = {"no", "another", "some", "both", "all", "any"}
+_MEASURES = {"dozen", "hundred", "thousand", "score", "number", "group", "series", "lot", "pair"}
+_MEASURES |= {"count", "%", "percent", "part", "most", "suspicion", "degree", "kind", "amount"}
+_CALENDAR = re.compile(
+    r"(mon|tues|wednes|thurs|fri|satur|sun|to|yester)?days?|(to)?night|morning|afternoon|evening"
+    r"|week(end)?s?|months?|years?|hours?|minutes?|time|gmt|bst|[ecmp][sd]t|[ap]\.? ?m\.?|(19|20)\d\d|\d+:\d+"
+    r"|(jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec)(\.|uary|ruary|ch|il|e|y|ust|e?m?ber|ober)?"
+)
+_QUOTES = re.compile(r"[\"“”`]|''|(?<!\w)['‘]|(?<![\ws])['’]|(?<=[^s])['’](?!\w)")
+_HAPPEN = {"strike", "hit", "rock", "shake", "jolt", "rattle", "sweep", "erupt", "break", "occur"}
+_ACCUSE = {"accuse", "charge", "suspect", "convict", "acquit", "deny", "admit", "blame", "guilty"}
+_CHARGES = ("of", "for", "with", "to")
+_ASIDES = {"according", "after", "before", "during", "since", "despite", "like", "until", "ago"}
+
+
+class Phrase(NamedTuple):
+    text: str
+    quality: float  # higher for one that stands alone: a finite verb, with no pronoun
+
+
+def is_calendar_word(word: str) -> bool:
+    return _CALENDAR.fullmatch(word) is not None
+
+
+def is_negated(tree: Tree, token: int) -> bool:
+    before = [token - 1] if token and tree.lower[token - 1] == "not" else []  # pleaded not guilty
+    return any(tree.lower[other] in _NEGATIONS for other in (*before, *tree.children[token]))
+
+
+class Phraser:
+    """Cuts phrases out of one document. Every word of a phrase is the document's own."""
+
+    def __init__(self, document: Document, tree: Tree) -> None:
+        self.document, self.tree = document, tree
+        self.names: dict[int, int] = {}
+        """For the head of each mention, the head of its entity's first name, or else first noun."""
+        for entity in document.entities:
+            heads = [document.tokens.at(m.head) for m in entity.mentions if m.head is not None]
+            nouns = [head for head in heads if tree.tag[head].startswith("NN")]
+            if nouns:
+                best = min(nouns, key=lambda head: not tree.tag[head].startswith("NNP"))
+                self.names |= dict.fromkeys(heads, best)
+        places = [
+            name for name in document.names if name.label in ("LOCATION", "GPE", "LOC", "FAC")
+        ]
+        spans = [m for e in document.entities for m in e.mentions if (m.label or "")[:4] == "LOC_"]
+        self._places = {document.tokens.at(span.end - 1) for span in (*places, *spans)}
+        self._people = {
+            document.tokens.at(n.end - 1) for n in document.names if n.label == "PERSON"
+        }
+        self._doubt = 0.0
+
+    def cast(self, heads: list[int]) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """The participants and the places among the heads of an event's arguments."""
+        tree = self.tree
+        found: tuple[list[str], list[str]] = [], []
+        for head in heads:
+            noun = self._only_person(head) or head
+            whole = tree.relation[head] not in ("compound", "amod") or head in self._places
+            if whole and tree.tag[noun][:2] == "NN" and not is_calendar_word(tree.lower[noun]):
+                place = noun in self._places and tree.relation[head] not in ("subj", "agent")
+                found[place].append(" ".join(self._noun(noun, noun).split()))
+        return tuple(found[0]), tuple(found[1])
+
+    def __call__(self, head: int, trigger: range) -> Phrase:
+        tree, self._doubt = self.tree, 0.0
+        if tree.relation[head] in ("compound", "amod") and tree.head[head] > head:
+            self._doubt += 0.5  # "the shooting victim": the phrase is not about the event
+            parts = [self._noun(tree.head[head], min(trigger))]
+        elif tree.relation[head] == "subj" and tree.lemma[governor := tree.head[head]] in _HAPPEN:
+            parts = self._clause(governor, range(governor, governor + 1))  # "quake struck Aceh"
+        elif tree.is_verb(head) or tree.child(head, "cop") or tree.relation[head] == "xcomp":
+            parts = self._clause(head, trigger)
+        else:
+            self._doubt += 0.25
+            own = self._words(min(self._start(head), trigger[0]), max(head, trigger[-1]))
+            parts = self._with_modifiers([own], head, trigger)
+        text = " ".join(_QUOTES.sub("", " ".join(parts)).split())
+        size = len(text.split())
+        self._doubt += 0.3 * max(3 - size, 0) + 0.1 * max(size - 8, 0)
+        return Phrase(text[:160], -self._doubt)
+
+    def _clause(self, verb: int, trigger: range, depth: int = 0) -> list[str]:
+        tree = self.tree
+        chain = [verb]  # "tried to shoot" is not "shot"
+        while len(chain) < 3 and tree.head[chain[0]] < chain[0] and self._embedded(chain[0]):
+            chain.insert(0, tree.head[chain[0]])
+        subject = arguments.surface_subject(tree, chain[0])
+        if subject is not None and tree.tag[subject].startswith("W"):
+            subject = tree.head[chain[0]] if tree.relation[chain[0]] == "relcl" else None
+        helpers = self._helpers(chain[0])
+        finite = any(tree.tag[t] in ("VBD", "VBZ", "VBP", "MD") for t in (*helpers, chain[0]))
+        self._doubt += 0.3 * (not finite) + 0.5 * (subject is None) + 0.3 * (len(chain) - 1)
+        parts = [] if subject is None else [self._argument(subject)]
+        if tree.marker(chain[0]) in ("if", "unless", "whether"):
+            parts.insert(0, tree.marker(chain[0]) or "")
+        for link, following in pairwise(chain):
+            parts += [*self._verb(link, range(link, link + 1)), *self._objects(link, range(0))]
+            parts.append(self._prepositions(following) if tree.tag[following] == "VBG" else "")
+        parts += [*self._verb(verb, trigger), *self._objects(verb, trigger)]
+        complement = tree.child(verb, "xcomp")
+        if complement is not None and complement > trigger[-1]:
+            alone = range(complement, complement + 1)
+            parts += [*self._verb(complement, alone), *self._objects(complement, alone)]
+            verb = complement
+        said = tree.child(verb, "ccomp")
+        if said is not None and not depth and (said > verb or len(parts) < 3):
+            return parts + self._clause(said, range(said, said + 1), 1)
+        return self._with_modifiers(parts, verb, trigger)
+
+    def _embedded(self, verb: int) -> bool:
+        """Whether a verb would say too much without its governor: "accused of killing"."""
+        tree = self.tree
+        charged = tree.lemma[tree.head[verb]] in _ACCUSE and tree.tag[verb] == "VBG"
+        return tree.relation[verb] == "xcomp" or (charged and tree.marker(verb) in _CHARGES)
+
+    def _helpers(self, verb: int) -> list[int]:
+        """Auxiliaries, negations and hedges. "was arrested and charged" lends them to the second."""
+        tree = self.tree
+        own = [
+            child
+            for child in tree.children[verb]
+            if child < verb
+            and (
+                tree.relation[child] in ("aux", "auxpass", "cop")
+                or (tree.relation[child] == "advmod" and tree.lower[child] in _HEDGES | _NEGATIONS)
+            )
+        ]
+        first = tree.head[verb]
+        if own or tree.relation[verb] != "conj" or tree.child(verb, "subj", "subjpass") is not None:
+            return own
+        alike = arguments.is_passive(tree, verb) == arguments.is_passive(tree, first)
+        return self._helpers(first) if alike and first < verb else []
+
+    def _verb(self, verb: int, trigger: range) -> list[str]:
+        tree = self.tree
+        start = verb if tree.is_verb(verb) else self._start(verb)
+        marker = tree.child(verb, "case")
+        tokens = {*self._helpers(verb), *trigger, *range(start, verb + 1)}
+        tokens |= {child for child in tree.children[verb] if tree.relation[child] == "prt"}
+        tokens |= {child for child in tree.children[verb] if tree.lower[child] == "not"}
+        tokens |= set() if marker is None or tree.is_verb(verb) else {marker}
+        starts, ends = self.document.tokens.start, self.document.tokens.end
+        spaced = (
+            " " * (t - 1 not in tokens or ends[t - 1] < starts[t]) + tree.words[t]
+            for t in sorted(tokens)
+        )
+        return ["".join(spaced)]
+
+    def _objects(self, verb: int, trigger: range) -> list[str]:
+        tree = self.tree
+        found = [c for c in tree.children[verb] if tree.relation[c] in ("obj", "iobj")]
+        if not found and (second := tree.child(verb, "conj")) == verb + 2:  # shot and killed Gray
+            found = [c for c in tree.children[second] if tree.relation[c] == "obj"]
+        return [
+            f"{tree.marker(child) or ''} {self._argument(child)}"
+            for child in found
+            if child not in trigger and not tree.tag[child].startswith("W")
+        ]
+
+    def _with_modifiers(self, parts: list[str], head: int, trigger: range) -> list[str]:
+        """Add who did it and the nearest phrases of place, means and the like, but not of time."""
+        tree = self.tree
+        for child in tree.children[head]:
+            relation, marker = tree.relation[child], tree.marker(child)
+            if child <= trigger[-1] or not marker or marker in _ASIDES:
+                continue
+            if relation != "agent" and len(" ".join(parts).split()) >= _ENOUGH:
+                continue
+            opening = min(c for c in tree.children[child] if tree.relation[c] in ("case", "mark"))
+            lead = "" if opening in trigger else self._prepositions(child)
+            if relation in ("agent", "obl", "nmod") and tree.is_nominal(child):
+                if not is_calendar_word(tree.lower[child]) or marker in ("for", "to"):
+                    parts.append(f"{lead} {self._argument(child)}")
+            elif tree.tag[child] == "VBG" and marker in _CHARGES:
+                parts += [lead, tree.words[child], *self._objects(child, trigger)]
+        return parts
+
+    def _prepositions(self, token: int) -> str:
+        tree = self.tree
+        before = (c for c in tree.children[token] if c < token)
+        return " ".join(tree.words[c] for c in before if tree.relation[c] in ("case", "mark"))
+
+    def _argument(self, token: int) -> str:
+        tree = self.tree
+        if tree.tag[token] in ("PRP", "DT"):
+            name = self._only_person(token)
+            self._doubt += 0.6 if name is None else 0.4
+            if name is None:
+                return tree.words[token]
+            token = name
+        text = self._noun(token, token)
+        whole = next(
+            (c for c in tree.children[token] if tree.marker(c) == "of" and c > token), None
+        )
+        short = tree.lemma[token].lower() in _MEASURES or tree.tag[token] == "CD" or " " not in text
+        if whole is not None and short and not tree.is_verb(whole):
+            return f"{text} of {self._noun(whole, whole)}"
+        other = tree.child(token, "conj")
+        if other is not None and tree.is_nominal(other) and other - token <= 4:
+            joint = tree.child(token, "cc") or tree.child(other, "cc")
+            if joint is not None and token < joint < other:
+                return f"{text} {tree.lower[joint]} {self._noun(other, other)}"
+        return text
+
+    def _only_person(self, pronoun: int) -> int | None:
+        """The name for "he" or "she", if coreference gives the one person named just before.
+
+        A wrong name would lay a deed at the wrong door, so in any doubt the pronoun stays.
+        """
+        tree, name = self.tree, self.names.get(pronoun)
+        if name is None or tree.lower[pronoun] not in ("he", "him", "she", "her"):
+            return None
+        near = range(max(pronoun - 60, 0), pronoun)
+        people = [
+            t for t in near if t in self._people and tree.sentence[t] >= tree.sentence[pronoun] - 1
+        ]
+        alone = {tree.lower[t] for t in people} == {tree.lower[name]}
+        return people[-1] if alone and tree.head[people[-1]] != tree.head[pronoun] else None
+
+    def _noun(self, head: int, latest_start: int) -> str:
+        tree, end = self.tree, head
+        while end + 1 < len(tree.words) and tree.head[end + 1] == head:  # "$ 160 million"
+            if tree.relation[end + 1] != "nummod":
+                break
+            end += 1
+        return self._words(min(self._start(head), latest_start), end)
+
+    def _start(self, head: int) -> int:
+        """Where a noun's own modifiers start, leaving out its article and all beyond four words."""
+        tree = self.tree
+        whole = phrase(tree, head)
+        if tree.tag[head].startswith("NNP"):
+            return self._word_start(max(name_start(tree, whole), head - 3))
+        start = head
+        for child in reversed([c for c in tree.children[head] if whole.first <= c < head]):
+            relation = tree.relation[child]
+            if relation == "det" and tree.lower[child] in _KEPT_DETERMINERS:
+                return child if child == start - 1 else start
+            if tree.words[child] == "-":
+                continue
+            if relation not in ("compound", "amod", "nummod", "poss", "nmod"):
+                break
+            first = child
+            while tree.children[first] and tree.children[first][0] < first:
+                first = tree.children[first][0]
+            first += tree.relation[first] == "det"
+            if relation != "nummod" and len(self._words(first, head).split()) > 4:
+                break
+            start = first
+        return self._word_start(start)
+
+    def _word_start(self, token: int) -> int:
+        """Step back to the start of a hyphenated word."""
+        tokens, words = self.document.tokens, self.tree.words
+        while (
+            token > 1
+            and words[token - 1] == "-"
+            and tokens.end[token - 2] + 1 == tokens.start[token]
+        ):
+            token -= 2
+        return token
+
+    def _words(self, first: int, last: int) -> str:
+        tokens = self.document.tokens
+        return self.document.text[tokens.start[first] : tokens.end[last]]

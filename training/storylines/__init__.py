@@ -1,0 +1,1 @@
+"""Rebuilds the weights of grouping, event coreference and climax ranking."""
