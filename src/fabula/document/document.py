@@ -73,6 +73,7 @@ class Document(Struct, kw_only=True):
     valences: list[Valence] = []
     personae: list[Persona] = []
     functions: list[Function] = []
+    fit: float | None = None  # with predicted functions: the probability that Propp's scheme fits
 
     def words(self) -> list[str]:
         """The text of each token."""

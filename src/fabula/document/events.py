@@ -45,12 +45,12 @@ class Event(Span):
     fillers: list[Filler] = []
     modality: Modality | None = None
     vector: bytes = b""  # the trigger's meaning in its sentence: signed bytes, of length 127
+    subordinated: bool = False  # only said, wished, promised or threatened
 
     @property
     def trigger(self) -> Span:
         """All the words that tell of the event."""
         return self.whole or Span(self.start, self.end)
-    subordinated: bool = False  # only said, wished, promised or threatened
 
 
 class Sense(Span):

@@ -14,6 +14,8 @@ class Persona(Struct, gc=False):
 
     role: str  # hero, villain, helper, princess, dispatcher, donor or false hero
     entity: int
+    confidence: float | None = None  # a model's probability; none for a given label
+    name: str | None = None  # shared by the entities that are taken for one character
 
 
 class Valence(Struct, gc=False):
@@ -32,3 +34,4 @@ class Function(Span):
     marking: Marking = "ACTUAL"
     events: list[int] = []  # indexes of the events that it labels
     parts: list[Span] = []  # the pieces, only where the span is discontinuous
+    confidence: float | None = None

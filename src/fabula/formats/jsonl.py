@@ -33,6 +33,7 @@ _INNER: dict[Layer, tuple[str, str]] = {
     "modality": ("events", "modality"),
     "vectors": ("events", "vector"),
     "instances": ("events", "instance"),
+    "subordination": ("events", "subordinated"),
 }
 _WHOLE = ("types", "vectors")  # computed again if any item lacks its own
 _JSON = re.compile(r"\s*+(?:(?:#|//|```).*\s*+)*+(?:\[\s*)?\{")

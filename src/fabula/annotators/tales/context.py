@@ -1,0 +1,67 @@
+"""What the models of a tale share: its words in context, and the syntax around each event."""
+
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from fabula.annotators import encoder
+from fabula.annotators.features import quote_numbers
+from fabula.annotators.mentions import head_of
+from fabula.annotators.tales.linear import Array
+from fabula.annotators.tree import Tree
+from fabula.annotators.wordnet import wordnet
+from fabula.document import Document
+
+
+class Context:
+    def __init__(self, document: Document, tree: Tree) -> None:
+        tokens = document.tokens
+        self.quote: list[int] = quote_numbers(document).tolist()
+        self.heads: dict[int, int] = {}
+        """The head token of each event that is not there for storylines alone."""
+        for number, event in enumerate(document.events):
+            first = event.parts[0] if event.parts else event
+            if not event.added and (span := tokens.within(first.start, first.end)):
+                self.heads[number] = span[0] if len(span) == 1 else head_of(tree, span)
+        wanted = np.array([tag.startswith(("NN", "VB")) for tag in tree.tag])
+        wanted[list(self.heads.values())] = True
+        self._rows = np.cumsum(wanted) * wanted  # row 0, for the other words, stays empty
+        self._vectors = np.zeros((wanted.sum() + 1, encoder.SIZE), np.float16)
+        self.sentences = np.zeros((tree.sentence[-1] + 1, encoder.SIZE), np.float32)
+        starts = np.flatnonzero(np.diff(tree.sentence, prepend=-1)).tolist()
+        for start, end in zip(starts, [*starts[1:], len(tokens)], strict=True):
+            vectors = encoder.encode(tree.words[start:end])
+            kept = wanted[start:end]
+            self._vectors[self._rows[start:end][kept]] = unit(vectors[kept, -1])
+            self.sentences[tree.sentence[start]] = encoder.meaning(vectors)
+
+    def vectors(self, tokens: list[int]) -> Array:
+        """Of nouns, verbs and events."""
+        return self._vectors[self._rows[tokens]].astype(np.float32)
+
+
+_CONTEXTS: WeakKeyDictionary[Tree, Context] = WeakKeyDictionary()
+
+
+def context_of(document: Document, tree: Tree) -> Context:
+    """A document is encoded once, for as long as its tree lives."""
+    if tree not in _CONTEXTS:
+        _CONTEXTS[tree] = Context(document, tree)
+    return _CONTEXTS[tree]
+
+
+def unit(vectors: Array) -> Array:
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-6)
+
+
+def first_sense(lemma: str) -> str | None:
+    """The most frequent sense of a verb, with its particle if WordNet has the two together."""
+    verbs = wordnet().verbs
+    return next(iter(verbs.get(lemma) or verbs.get(lemma.partition(" ")[0], {})), None)
+
+
+def clause(tree: Tree, verb: int) -> list[str]:
+    """The auxiliaries, conjunctions and adverbs of a verb, and its place in the sentence."""
+    marks = ("aux", "auxpass", "mark", "advmod")
+    found = [f"with={tree.lower[c]}" for c in tree.children[verb] if tree.relation[c] in marks]
+    return [*found, f"tag={tree.tag[verb]}", f"as={tree.relation[verb]}"]

@@ -1,0 +1,115 @@
+"""What the models of valence and of functions are told of each narrated event."""
+
+from collections import defaultdict
+from functools import lru_cache
+
+import numpy as np
+
+from fabula.annotators.tales.context import clause, context_of, first_sense, unit
+from fabula.annotators.tales.linear import Array, Rows
+from fabula.annotators.tree import Tree
+from fabula.annotators.wordnet import wordnet
+from fabula.document import Document, Event, Slot
+from fabula.document.propp import ROLES
+
+_PLACES = np.array([0, 0.08, 0.2, 0.35, 0.5, 0.65, 0.8, 0.92, 1])  # in the tale
+_SCENE = 3  # sentences on each side
+
+
+def rows(document: Document, tree: Tree) -> tuple[list[int], Rows]:
+    context = context_of(document, tree)
+    heads = {event: head for event, head in context.heads.items() if context.quote[head] < 0}
+    roles = defaultdict(list)
+    for persona in document.personae:
+        roles[persona.entity].append(persona.role)
+    events = [document.events[number] for number in heads]
+    lemmas = ["", *(event.lemma for event in events), ""]
+    spoken = defaultdict(list)
+    for head in context.heads.values():
+        spoken[context.quote[head]].append(head)
+    names, told = [], set()
+    for n, (event, head) in enumerate(zip(events, heads.values(), strict=True)):
+        own = [*_verb(event.lemma), *clause(tree, head), *_parties(document, tree, event, roles)]
+        own += _neighbours(tree, head)
+        if "communication" in own:  # what a saying does depends on what is said
+            quotes = sorted(set(context.quote[max(head - 4, 0) : head + 8]) - {-1})
+            own += _speech(tree, [verb for quote in quotes for verb in spoken[quote]])
+        own += [f"after {lemmas[n]}", f"before {lemmas[n + 2]}"]
+        own += ["negated"] * event.negated + ["told before"] * (event.lemma in told)
+        told.add(event.lemma)
+        names.append(own)
+    verbs = list(heads.values())
+    sentences = np.array([tree.sentence[verb] for verb in verbs], int)
+    places = np.array(verbs) / len(tree.words)
+    numbers = [
+        np.column_stack([np.interp(places, _PLACES, row) for row in np.eye(len(_PLACES))]),
+        _stage(document, tree, len(context.sentences))[sentences],
+        context.vectors(verbs),
+        context.sentences[sentences],
+        unit(_around(context.sentences))[sentences],
+    ]
+    return list(heads), Rows(names, np.hstack(numbers, dtype=np.float32))
+
+
+@lru_cache(maxsize=20_000)
+def _verb(lemma: str) -> list[str]:
+    found = [f"verb {lemma}", f"stem {lemma.partition(' ')[0]}"]
+    if sense := first_sense(lemma):
+        found += [wordnet().synsets[sense].file, *wordnet().ancestors(sense)]
+    return found
+
+
+def _neighbours(tree: Tree, verb: int) -> list[str]:
+    """The verbs above and below it: "decided to go"."""
+    below = (child for child in tree.children[verb] if tree.relation[child] in ("xcomp", "ccomp"))
+    found = [f"complement {tree.lemma[child]}" for child in below]
+    if tree.head[verb] != verb:
+        found.append(f"{tree.relation[verb]} of {tree.lemma[tree.head[verb]]}")
+    return found
+
+
+def _speech(tree: Tree, verbs: list[int]) -> list[str]:
+    described = (
+        name for verb in verbs[:6] for name in (tree.lemma[verb], *clause(tree, verb)[:-1])
+    )
+    return sorted({f"speech {name}" for name in described})
+
+
+def _parties(
+    document: Document, tree: Tree, event: Event, roles: defaultdict[int, list[str]]
+) -> list[str]:
+    found = []
+    sides: dict[Slot, set[str]] = {"SUBJ": set(), "OBJ": set(), "PREP": set()}
+    for participant in event.participants:
+        slot, entity = participant.slot, document.entities[participant.entity]
+        sides[slot].update(roles[participant.entity] or ["person" if entity.animate else "thing"])
+        if participant.head is not None and slot != "SUBJ":
+            noun = tree.lemma[document.tokens.at(participant.head)].lower()
+            found += [f"{slot} {noun}", f"{event.lemma} {participant.preposition or noun}"]
+    sense = first_sense(event.lemma)
+    file = wordnet().synsets[sense].file if sense else ""
+    for slot, side in sides.items():
+        found += [
+            f"{kind} {slot}={role}" for role in sorted(side) for kind in ("", file, event.lemma)
+        ]
+    others = sorted(sides["OBJ"] | sides["PREP"])
+    return found + [f"{agent}>{other}" for agent in sorted(sides["SUBJ"]) for other in others]
+
+
+def _stage(document: Document, tree: Tree, sentences: int) -> Array:
+    """For each sentence and role: whether it is present, near, just come, or about to leave."""
+    present = np.zeros((sentences, len(ROLES)))
+    for persona in document.personae:
+        if persona.role in ROLES:
+            starts = (mention.start for mention in document.entities[persona.entity].mentions)
+            where = [tree.sentence[document.tokens.at(start)] for start in starts]
+            present[where, ROLES.index(persona.role)] = 1
+    near, seen = _around(present) / _SCENE, present.cumsum(axis=0)
+    share = seen / np.maximum(seen[-1], 1)
+    return np.hstack([present, near, share, present * (seen <= 2), present * (seen[-1] - seen < 2)])
+
+
+def _around(values: Array) -> Array:
+    """Sums over each sentence and its neighbours."""
+    padded = np.pad(values, ((_SCENE, _SCENE), (0, 0)))
+    return np.sum([padded[n : n + len(values)] for n in range(2 * _SCENE + 1)], axis=0)

@@ -1,0 +1,40 @@
+"""The facts of WordNet 3.0 that fabula uses: all verbs, and the nouns for living beings.
+
+`training/morphology/wordnet.py` builds the table. Princeton's notice lies beside it.
+"""
+
+import gzip
+from functools import cache
+
+import msgspec
+from msgspec import Struct
+
+from fabula.annotators.models import WEIGHTS
+
+TABLE = "wordnet.json.gz"
+
+
+class Synset(Struct, array_like=True, gc=False):
+    file: str  # the lexicographer file, without its part of speech: "motion"
+    lemmas: list[str]  # of a noun, only the first
+    hypernyms: list[str]
+    frames: list[int] = []  # WordNet's numbers for the sentence patterns of a verb
+
+
+class WordNet(Struct):
+    synsets: dict[str, Synset]  # by offset and part of speech: "02078294-v"
+    verbs: dict[str, dict[str, int]]  # lemma -> its senses, commonest first, with their counts
+    beings: dict[str, str]  # noun -> its commonest sense that is a person, an animal or a spirit
+    actions: dict[str, str]  # a noun's synset -> that of the verb it comes from: battle, to battle
+
+    def ancestors(self, synset: str) -> list[str]:
+        """A synset and all above it, nearest first."""
+        found = [synset] if synset in self.synsets else []
+        for below in found:
+            found += [above for above in self.synsets[below].hypernyms if above not in found]
+        return found
+
+
+@cache
+def wordnet() -> WordNet:
+    return msgspec.json.decode(gzip.decompress((WEIGHTS / TABLE).read_bytes()), type=WordNet)

@@ -1,0 +1,168 @@
+"""The functions that a set of tales is built from, and each tale in Propp's terms."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from fabula.annotators.pipeline import TALE_LAYERS, Pipeline
+from fabula.api.annotate import Location, corpus_for, provenance
+from fabula.api.results import Analysis
+from fabula.document import GOLD, Document
+from fabula.document.propp import NAMES
+from fabula.errors import InputError
+from fabula.formats.base import File
+from fabula.morphology import casting
+from fabula.morphology.casting import Correction
+from fabula.morphology.findings import analyse
+from fabula.morphology.learner import METHODS, Method
+from fabula.morphology.result import Findings, LearnedFunction, Settings, Tale, Transition, accuracy
+from fabula.progress import Progress, silent
+from fabula.report import morphology as report
+from fabula.results import Table
+
+PREVIEW = 30  # tales in a notebook's view
+
+_SPAN = ("start", "end", "text")
+_COLUMNS = {
+    "functions": ("function", "propp", "events", "tales", "valence", "place", "verbs"),
+    "events": ("function", "tale", *_SPAN),
+    "transitions": ("source", "target", "count", "probability"),
+    "tales": ("tale", "title", "fit", "string", "similar"),
+    "personae": (*casting.COLUMNS, "confidence"),
+    "readings": ("tale", "symbol", "function", "confidence", *_SPAN),
+}
+
+
+class Morphology(Analysis[Findings]):
+    """The functions learned from some tales, and each tale read in Propp's terms."""
+
+    command = "morphology"
+    table_names = tuple(_COLUMNS)
+
+    @property
+    def functions(self) -> list[LearnedFunction]:
+        return self.data.functions
+
+    @property
+    def transitions(self) -> list[Transition]:
+        return self.data.transitions
+
+    @property
+    def tales(self) -> list[Tale]:
+        return self.data.tales
+
+    def to_html(self) -> str:
+        return report.page(self.data)
+
+    def __repr__(self) -> str:
+        return f"<{len(self.functions):,} functions learned from {len(self.tales):,} tales>"
+
+    def _preview(self) -> str:
+        return report.page(self.data, PREVIEW)
+
+    @classmethod
+    def _kind(cls) -> type[Findings]:
+        return Findings
+
+    def _table(self, name: str) -> Table:
+        return Table(_COLUMNS[name], list(self._rows(name)))
+
+    def _rows(self, table: str) -> Iterator[tuple[Any, ...]]:
+        if table == "transitions":
+            yield from ((t.source, t.target, t.count, t.probability) for t in self.transitions)
+        for f in self.functions:
+            if table == "functions":
+                yield f.name, f.propp, len(f.events), f.tales, f.valence, f.place[1], f.verbs
+            elif table == "events":
+                yield from ((f.name, e.document, e.start, e.end, e.text) for e in f.events)
+        for t in self.tales:
+            if table == "tales":
+                yield t.id, t.title, t.fit, t.string, [other.id for other in t.similar]
+            elif table == "personae":
+                yield from ((t.id, p.name, p.roles, p.confidences[0]) for p in t.personae)
+            elif table == "readings":
+                for o in t.functions:
+                    span = o.span.start, o.span.end, o.span.text
+                    yield t.id, o.symbol, NAMES.get(o.symbol), o.confidence, *span
+
+
+def learn_morphology(
+    source: Any,
+    output: Location | None = None,
+    *,
+    method: Method = "scenes",
+    cast: Location | None = None,
+    progress: Progress = silent,
+    **options: Any,
+) -> Morphology:
+    """Learn the plot functions of some tales by model merging (Finlayson 2016), and read each.
+
+    Args:
+        source: Anything that `fabula.annotate` takes, or the corpus that it returns.
+        output: A folder to save the result in, and to keep the annotated corpus for the next run.
+        method: What drives the merging: "scenes" (fabula's rule), "paper" (the paper's two
+            stages as written) or "bayes" (a Bayesian search).
+        cast: A CSV file with the columns tale, name and roles. The characters that it names get
+            those roles, and their tales are read again.
+        progress: Called with (task, done, total) as the work goes on.
+        **options: Any option of `fabula.annotate`, such as `split="headings"` for a book.
+    """
+    corrections = check_request(output, method, cast)
+    corpus = corpus_for(source, output, TALE_LAYERS, progress=progress, **options)
+    header = provenance(corpus)
+    ids = set(corpus.catalog["id"].to_pylist())
+    for tale, lines in corrections.items():
+        if tale not in ids:
+            raise InputError(
+                f"{lines[0].place}: no tale has the id {tale!r}; use an id such as {min(ids)!r}"
+            )
+    if cast is not None:
+        origins = [*corpus.layers["personae"], f"corrected in {Path(cast).name}"]
+        header["models"] = corpus.layers | {"personae": origins}
+    settings = Settings(method)
+    functions, transitions, tales = analyse(_corrected(corpus, corrections), settings)
+    automatic = any(corpus.layers[layer] != [GOLD] for layer in TALE_LAYERS if layer != "sentences")
+    found = Findings(
+        settings=settings,
+        functions=functions,
+        transitions=transitions,
+        tales=tales,
+        accuracy=accuracy() if automatic else [],
+        **header,
+    )
+    result = Morphology(found)
+    if output is not None:
+        result.save(output)
+    return result
+
+
+def check_request(
+    output: Location | None, method: str, cast: Location | None
+) -> dict[str, list[Correction]]:
+    """Refuse what can be refused before the long work of annotation. Returns the corrections."""
+    if method not in METHODS:
+        raise InputError(f"method must be one of {', '.join(METHODS)}; got {method!r}")
+    if output is not None:
+        Morphology.check_folder(output)
+    if cast is None:
+        return {}
+    path = Path(cast).expanduser()
+    if output is not None and path.resolve() == Path(output, "personae.csv").expanduser().resolve():
+        raise InputError(f"{cast} would be overwritten; save your cast under another name")
+    try:
+        data = path.read_bytes()
+    except OSError as error:
+        raise InputError(f"cannot read {cast}: {error.strerror}; name a CSV file") from error
+    return casting.read_corrections(File(str(cast), path.stem, data).text(), str(cast))
+
+
+def _corrected(
+    documents: Iterable[Document], corrections: dict[str, list[Correction]]
+) -> Iterator[Document]:
+    for document in documents:
+        if document.id in corrections and casting.recast(document, corrections[document.id]):
+            for layer in ("valences", "functions"):
+                if document.layers[layer] != GOLD:
+                    del document.layers[layer]
+            Pipeline(TALE_LAYERS)(document)
+        yield document

@@ -1,0 +1,125 @@
+"""The cast of a tale by name, and a user's corrections to it."""
+
+import csv
+import io
+import re
+from collections import Counter, defaultdict
+from functools import partial
+from typing import NamedTuple
+
+from fabula.annotators.features import PRONOUNS
+from fabula.document import Document, Entity, Persona
+from fabula.document.propp import ROLES
+from fabula.errors import InputError
+from fabula.morphology.result import Character
+
+COLUMNS = ("tale", "name", "roles")
+
+
+class Correction(NamedTuple):
+    place: str  # the file and line, for messages
+    name: str
+    roles: list[str]
+
+
+def characters(document: Document) -> list[Character]:
+    """Most confident first. Roles that were given are in Propp's order, so the hero leads."""
+    by_name = defaultdict(list)
+    for persona in sorted(document.personae, key=partial(_rank, document)):
+        by_name[_name(document, persona)].append(persona)
+    found = []
+    for name, personae in by_name.items():
+        roles = {persona.role: persona.confidence for persona in personae}
+        words = {span for p in personae for span in _nouns(document, document.entities[p.entity])}
+        found.append(Character(name, list(roles), list(roles.values()), sorted(words)))
+    return found
+
+
+def read_corrections(text: str, file: str) -> dict[str, list[Correction]]:
+    """By tale, from a CSV file's text. Further columns are passed over."""
+    separator = max(",;\t", key=text.partition("\n")[0].count)
+    reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator)
+    try:
+        lines = [(reader.line_num, cells) for cells in reader if any(map(str.strip, cells))]
+    except csv.Error as error:
+        raise InputError(f"{file} is not CSV ({error}); save it as CSV") from error
+    header = [cell.strip().lower() for _, cells in lines[:1] for cell in cells]
+    if lacking := [column for column in COLUMNS if column not in header]:
+        raise InputError(
+            f"{file} has no column {lacking[0]}; its first line must name {', '.join(COLUMNS)}"
+        )
+    found = defaultdict(list)
+    for number, cells in lines[1:]:
+        place = f"{file}, line {number}"
+        if any(map(str.strip, cells[len(header) :])):
+            raise InputError(f"{place} has more cells than the first line; put its roles in quotes")
+        # An apostrophe keeps a spreadsheet from running a cell that looks like a formula.
+        row = dict(
+            zip(header, (re.sub(r"^'(?=[=+@-])", "", c.strip()) for c in cells), strict=False)
+        )
+        tale, name, listed = (row.get(column, "") for column in COLUMNS)
+        roles = [" ".join(role.split()) for role in re.findall(r"[^;,\s][^;,]*", listed.lower())]
+        if unknown := [role for role in roles if role not in ROLES]:
+            raise InputError(f"{place}: {unknown[0]!r} is no role; choose from {', '.join(ROLES)}")
+        found[tale].append(Correction(place, name, roles))
+    return dict(found)
+
+
+def recast(document: Document, corrections: list[Correction]) -> bool:
+    """Give the named characters these roles and leave the others theirs. True if any changed."""
+    before = list(document.personae)
+    wanted: dict[str, Correction] = {}
+    for line in corrections:
+        earlier = wanted.get(line.name.casefold())
+        wanted[line.name.casefold()] = (
+            line._replace(roles=line.roles + earlier.roles) if earlier else line
+        )
+    for key, (place, name, roles) in wanted.items():
+        current = [p for p in before if _name(document, p).casefold() == key]
+        if current and {persona.role for persona in current} == set(roles):
+            continue
+        entities = {persona.entity for persona in current} or _called(document, key)
+        if not entities:
+            raise InputError(
+                f"{place}: nobody in {document.id} is called {name!r}; use a name or a noun "
+                "that the tale uses for the character"
+            )
+        document.personae = [p for p in document.personae if p.entity not in entities]
+        given = dict.fromkeys(roles)
+        document.personae += [Persona(r, e, name=name) for r in given for e in sorted(entities)]
+    return document.personae != before
+
+
+def _called(document: Document, name: str) -> set[int]:
+    """The entities that mostly go by the name's last word, or else the one that does most often."""
+    last = re.findall(r"\w+", name)[-1:]
+    own, uses = set(), Counter[int]()
+    for number, entity in enumerate(document.entities):
+        words = Counter(document.text[a:b].casefold() for a, b in _nouns(document, entity))
+        uses[number] = sum(words[word] for word in last)
+        if (
+            uses[number] == max(words.values(), default=-1)
+            or (entity.name or "").casefold() == name != ""
+        ):
+            own.add(number)
+    return own or {number for number, count in uses.most_common(1) if count}
+
+
+def _rank(document: Document, persona: Persona) -> tuple[float, int, int]:
+    order = ROLES.index(persona.role) if persona.role in ROLES else len(ROLES)
+    return -(persona.confidence or 1), order, -len(document.entities[persona.entity].mentions)
+
+
+def _name(document: Document, persona: Persona) -> str:
+    entity = document.entities[persona.entity]
+    first = entity.mentions[0]
+    return persona.name or entity.name or " ".join(document.text[first.start : first.end].split())
+
+
+def _nouns(document: Document, entity: Entity) -> list[tuple[int, int]]:
+    """The head word of each mention that is no pronoun. With no head known, it is the last word."""
+    tokens = document.tokens
+    heads = (tokens.at(m.end - 1 if m.head is None else m.head) for m in entity.mentions)
+    spans = ((tokens.start[head], tokens.end[head]) for head in heads)
+    words = ((a, b, document.text[a:b].lower()) for a, b in spans)
+    return [(a, b) for a, b, word in words if word[0].isalpha() and word not in PRONOUNS]

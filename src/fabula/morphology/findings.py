@@ -1,0 +1,175 @@
+"""From documents to findings: each tale read in Propp's terms, and the functions of the set."""
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterable
+from math import log
+from statistics import fmean
+from typing import NamedTuple
+
+import numpy as np
+
+from fabula.document import Document, Span
+from fabula.document.propp import POOR_FIT, plain
+from fabula.morphology import automaton, plots
+from fabula.morphology.casting import characters
+from fabula.morphology.learner import learn
+from fabula.morphology.result import (
+    END,
+    START,
+    Example,
+    LearnedFunction,
+    Neighbour,
+    Occurrence,
+    Passage,
+    Settings,
+    Tale,
+    Transition,
+)
+from fabula.morphology.timeline import Action, Personae, timeline
+
+SIMILAR, VERBS, EXAMPLES = 3, 8, 4  # kept for each tale or function
+NEAREST = 0.2  # of a state's events must be read as one of Propp's functions for it to be named
+USUAL = 0.4  # of a state's events must have a role for it to be in the name
+_CONTEXT = 160  # characters of a sentence on each side of its verb, at most
+
+
+class _Source(NamedTuple):
+    """What the text and its reading say of an action."""
+
+    verb: Passage
+    sentence: tuple[int, int]
+    symbol: str | None
+    confidence: float
+
+
+def analyse(
+    documents: Iterable[Document], settings: Settings
+) -> tuple[list[LearnedFunction], list[Transition], list[Tale]]:
+    """The documents are read once and not kept."""
+    tales, timelines, bags = [], [], []
+    sources: dict[Action, _Source] = {}
+    for document in documents:
+        timelines.append(timeline(document))
+        tales.append(_tale(document))
+        bags.append(plots.plot_terms(document, timelines[-1]))
+        sources |= _sources(document, timelines[-1])
+    for tale, found in zip(tales, plots.nearest(bags, SIMILAR), strict=True):
+        tale.similar = [Neighbour(tales[other].id, round(cosine, 3)) for other, cosine in found]
+    model = learn(timelines, settings.method)
+    uses = Counter(action.lemma for action in sources)
+    texts = {tale.id: tale.text for tale in tales}
+    learned = {s: _function(a, sources, uses, texts) for s, a in model.emissions.items()}
+    states = sorted(learned, key=lambda state: learned[state].place[1])
+    taken: Counter[str] = Counter()
+    for function in map(learned.__getitem__, states):
+        taken[function.name] += 1
+        function.name += f" ({taken[function.name]})" if taken[function.name] > 1 else ""
+    names = {automaton.START: START, automaton.END: END} | {s: learned[s].name for s in states}
+    transitions = []
+    for source in (automaton.START, *states) if states else ():
+        total = model.successors[source].total()
+        for target, count in sorted(model.successors[source].items(), key=lambda i: (-i[1], i[0])):
+            step = Transition(names[source], names[target], count, round(count / total, 4))
+            transitions.append(step)
+    return [learned[state] for state in states], transitions, tales
+
+
+def _tale(document: Document) -> Tale:
+    functions = [
+        Occurrence(plain(f.symbol), _passage(document, f), f.confidence, f.marking)
+        for f in sorted(document.functions, key=lambda function: function.start)
+    ]
+    valences = [(document.events[v.event].start, v.value) for v in document.valences if v.value]
+    return Tale(
+        id=document.id,
+        title=document.title,
+        fit=document.fit,
+        fits=document.fit is None or document.fit >= POOR_FIT,
+        string=" ".join(plots.symbols(document)),
+        personae=characters(document),
+        functions=functions,
+        valences=sorted(valences),
+        text=document.text,
+    )
+
+
+def _passage(document: Document, span: Span) -> Passage:
+    return Passage(document.id, span.start, span.end, document.text[span.start : span.end])
+
+
+def _sources(document: Document, actions: list[Action]) -> dict[Action, _Source]:
+    stated = [function for function in document.functions if function.marking == "ACTUAL"]
+    # Given labels of the preparatory part cover whole regions, so the narrowest label wins.
+    stated.sort(key=lambda function: -len(function.events))
+    read = {event: function for function in stated for event in function.events}
+    starts = [sentence.start for sentence in document.sentences]
+    found = {}
+    for action in actions:
+        event, function = document.events[action.event], read.get(action.event)
+        around = document.sentences[max(bisect_right(starts, event.start) - 1, 0)]
+        window = document.tokens.within(
+            max(around.start, event.start - _CONTEXT), min(around.end, event.end + _CONTEXT)
+        )
+        sentence = document.tokens.start[window[0]], document.tokens.end[window[-1]]
+        label = (plain(function.symbol), function.confidence or 1) if function else (None, 0)
+        found[action] = _Source(_passage(document, event), sentence, *label)
+    return found
+
+
+def _function(
+    actions: list[Action], sources: dict[Action, _Source], uses: Counter[str], texts: dict[str, str]
+) -> LearnedFunction:
+    actions = sorted(actions, key=lambda action: (action.tale, action.event))
+    counts = Counter(action.lemma for action in actions)
+    # A typical verb is common here, and is found here more than elsewhere.
+    chance = len(actions) / uses.total()
+    weight = {verb: n * log(n / (chance * uses[verb] + 0.5)) for verb, n in counts.items()}
+    verbs = sorted(counts, key=lambda verb: (-weight[verb], verb))[:VERBS]
+    agents, patients = _shares([a.agents for a in actions]), _shares([a.patients for a in actions])
+    read = Counter(sources[action].symbol for action in actions if sources[action].symbol)
+    symbol, count = (read.most_common(1) or [(None, 0)])[0]
+    near = count >= max(2, NEAREST * len(actions))
+
+    def typicality(action: Action) -> tuple[bool, bool, float]:
+        source = sources[action]
+        return action.lemma in verbs, near and source.symbol == symbol, source.confidence
+
+    examples: dict[str, Example] = {}
+    for action in sorted(actions, key=typicality, reverse=True):
+        if len(examples) < EXAMPLES and action.tale not in examples:
+            verb, (start, end), *_ = sources[action]
+            sentence = Passage(action.tale, start, end, texts[action.tale][start:end])
+            examples[action.tale] = Example(sentence, verb)
+    low, middle, high = (
+        np.quantile([a.position for a in actions], [0.25, 0.5, 0.75]).round(3).tolist()
+    )
+    return LearnedFunction(
+        name=_name(verbs, agents, patients),
+        propp=symbol if near else None,
+        propp_share=round(count / len(actions), 3) if near else 0.0,
+        verbs=verbs,
+        agents=agents,
+        patients=patients,
+        valence=round(fmean(action.valence for action in actions), 2),
+        place=(low, middle, high),
+        tales=len({action.tale for action in actions}),
+        examples=list(examples.values()),
+        events=[sources[action].verb for action in actions],
+    )
+
+
+def _shares(sides: list[Personae]) -> dict[str, float]:
+    counts = Counter(role for side in sides for role in sorted(side))
+    return {role: round(count / len(sides), 3) for role, count in counts.most_common()}
+
+
+def _name(verbs: list[str], agents: dict[str, float], patients: dict[str, float]) -> str:
+    """Such as "seize, carry off, devour (by villain, to princess)"."""
+    roles = [
+        f"{word} {role}"
+        for word, side in (("by", agents), ("to", patients))
+        for role, share in list(side.items())[:1]
+        if share >= USUAL
+    ]
+    return ", ".join(verbs[:3]) + (f" ({', '.join(roles)})" if roles else "")

@@ -1,0 +1,46 @@
+"""From timelines to a morphology: the initial model, the merges, and the filter."""
+
+from collections.abc import Hashable, Sequence
+from math import ceil
+from typing import Literal, get_args
+
+from fabula.morphology import bayes, rules
+from fabula.morphology.automaton import Automaton
+from fabula.morphology.scenes import Scenes, merge_by_scene
+from fabula.morphology.timeline import Action
+
+Method = Literal["scenes", "paper", "bayes"]
+METHODS: tuple[Method, ...] = get_args(Method)
+LEAST_SHARE = 0.03  # of the tales must have a state for it to be a function
+
+
+def learn(
+    timelines: Sequence[Sequence[Action]],
+    method: Method = "scenes",
+    choice: Scenes = Scenes(),  # noqa: B008
+) -> Automaton[Action]:
+    """The states of the result are the functions. No function label is read."""
+    model = Automaton(timelines)
+    if method == "paper":
+        rules.merge_by_semantics(model)
+        rules.merge_by_valence(model)
+        return model.filter(lambda actions: len(actions) > 1)
+    tales = max(2, ceil(LEAST_SHARE * len(timelines)))
+
+    def recurs(actions: list[Action]) -> bool:
+        return len({action.tale for action in actions}) >= tales
+
+    if method == "bayes":
+        bayes.search(model, _features)
+        return model.filter(lambda actions: recurs(actions) and _matters(actions))
+    merge_by_scene(model, choice)
+    return model.filter(recurs)
+
+
+def _features(action: Action) -> tuple[Hashable, ...]:
+    agents, patients, _ = rules.sides(action)
+    return action.valence, agents, patients, action.files
+
+
+def _matters(actions: list[Action]) -> bool:
+    return 2 * sum(action.valence != 0 for action in actions) > len(actions)

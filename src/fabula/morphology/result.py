@@ -1,0 +1,112 @@
+"""What `fabula morphology` finds: the content of its result.json."""
+
+import msgspec
+from msgspec import Struct
+
+from fabula.annotators.models import WEIGHTS
+from fabula.document.tales import Marking
+from fabula.morphology.learner import Method
+from fabula.results import Header
+
+ACCURACY = WEIGHTS / "tales-accuracy.json"  # training writes it, from held-out tales
+START, END = "start", "end"
+
+
+class Settings(Struct, frozen=True):
+    method: Method = "scenes"
+
+
+class Passage(Struct, gc=False):
+    """`text` is what lies from `start` to `end` in a document."""
+
+    document: str
+    start: int
+    end: int
+    text: str
+
+
+class Example(Struct):
+    sentence: Passage
+    verb: Passage
+
+
+class LearnedFunction(Struct):
+    """A state of the merged and filtered automaton."""
+
+    name: str
+    propp: str | None  # the symbol that the tales' readings give to most of its events
+    propp_share: float  # of its events
+    verbs: list[str]  # the most typical first
+    agents: dict[str, float]  # role -> share of its events
+    patients: dict[str, float]
+    valence: float  # the mean
+    place: tuple[float, float, float]  # quartiles; 0 is the start of a tale and 1 its end
+    tales: int
+    examples: list[Example]
+    events: list[Passage]
+
+
+class Transition(Struct):
+    source: str  # the name of a learned function, or "start"
+    target: str  # or "end"
+    count: int
+    probability: float
+
+
+class Character(Struct):
+    name: str
+    roles: list[str]
+    confidences: list[float | None]  # for each role; none where it was given
+    mentions: list[tuple[int, int]]  # its names and nouns, without pronouns
+
+
+class Occurrence(Struct):
+    """One of Propp's functions in a tale."""
+
+    symbol: str
+    span: Passage
+    confidence: float | None
+    marking: Marking = "ACTUAL"
+
+
+class Neighbour(Struct):
+    id: str
+    similarity: float
+
+
+class Tale(Struct):
+    id: str
+    title: str | None
+    fit: float | None  # the probability that Propp's scheme fits; none if functions were given
+    fits: bool
+    string: str  # its functions, with each run of one written once
+    personae: list[Character]  # most confident first
+    functions: list[Occurrence]
+    valences: list[tuple[int, int]]  # (offset, value) of each event that is not neutral
+    text: str
+    similar: list[Neighbour] = []
+
+
+class Figure(Struct):
+    """How well one stage does from raw text."""
+
+    stage: str
+    measure: str
+    score: float
+    interval: tuple[float, float]  # 95%, over tales
+    items: int  # in the gold
+    baseline: str
+    baseline_score: float
+
+
+class Findings(Header, kw_only=True):
+    analysis: str = "morphology"
+    settings: Settings
+    functions: list[LearnedFunction]  # in the order in which they tend to come
+    transitions: list[Transition]
+    tales: list[Tale]
+    accuracy: list[Figure] = []  # empty if no label is automatic
+
+
+def accuracy() -> list[Figure]:
+    return msgspec.json.decode(ACCURACY.read_bytes(), type=list[Figure])

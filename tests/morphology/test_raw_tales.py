@@ -1,0 +1,162 @@
+"""From raw text to the report, on the model-written tales of the demo."""
+
+import json
+from collections import Counter
+from itertools import product
+from pathlib import Path
+
+import numpy as np
+import pytest
+from typer.testing import CliRunner
+
+import fabula
+from fabula.annotators.pipeline import TALE_LAYERS, Pipeline
+from fabula.annotators.tales import functions, linear
+from fabula.annotators.wordnet import wordnet
+from fabula.cli import app
+from fabula.document import Document
+from fabula.errors import InputError
+from fabula.morphology import plots
+from fabula.morphology.learner import METHODS
+
+TALES = Path(fabula.__file__).parent / "demo" / "tales.jsonl"
+SOLDIER = "dragon-of-the-pass"
+
+
+@pytest.fixture(scope="module")
+def corpus():
+    return fabula.annotate(TALES, layers=TALE_LAYERS, jobs=1)
+
+
+@pytest.fixture(scope="module")
+def result(corpus):
+    return fabula.learn_morphology(corpus)
+
+
+def tale(result, id=SOLDIER):
+    return next(tale for tale in result.tales if tale.id == id)
+
+
+def cast(result):
+    return {persona.name: persona.roles for persona in tale(result).personae}
+
+
+def test_a_wonder_tale_is_read(result):
+    assert (cast(result)["soldier"], cast(result)["dragon"]) == (["hero"], ["villain"])
+    read = {function.span.text: function.symbol for function in tale(result).functions}
+    assert (read["stole"], read["fought"], read["married"]) == ("A", "H", "W")
+    assert all(0 < function.confidence <= 1 for function in tale(result).functions)
+    confidences = [persona.confidences[0] for persona in tale(result).personae]
+    assert confidences == sorted(confidences, reverse=True)
+
+
+def test_a_fable_and_a_joke_are_not_forced(result):
+    poor = {tale.id: tale.functions for tale in result.tales if not tale.fits}
+    assert poor == {"careful-man": [], "goose-and-weathercock": []}
+
+
+def test_learned_functions_come_in_order_and_their_transitions_add_up(result):
+    order = [function.propp for function in result.functions]
+    assert order.index("A") < order.index("H") < order.index("W")
+    leaving = result.to_frame("transitions").groupby("source").sum(numeric_only=True)
+    assert leaving["probability"].tolist() == pytest.approx([1] * len(leaving), abs=1e-3)
+    assert {f.name: len(f.events) for f in result.functions} | {"start": 8} == dict(
+        leaving["count"]
+    )
+
+
+def test_what_is_only_wished_or_threatened_does_not_happen():
+    text = 'The wolf wanted to eat the lamb. "I will kill you," he said. He took off his hat.'
+    document = Pipeline(TALE_LAYERS)(Document(id="t", text=text))
+    assert [e.lemma for e in document.events if e.subordinated] == ["eat", "kill"]
+    assert "take off" in wordnet().synsets[document.senses[-1].synset].lemmas
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_the_command(corpus, tmp_path, method):
+    arguments = ["morphology", str(corpus.path), "-o", str(tmp_path), "--method", method, "--json"]
+    run = CliRunner().invoke(app, arguments, catch_exceptions=False)
+    found = json.loads(run.stdout)
+    assert fabula.Morphology.load(tmp_path).to_json() == run.stdout
+    assert found["functions"]
+    spans = [event for function in found["functions"] for event in function["events"]]
+    spans += [function["span"] for tale in found["tales"] for function in tale["functions"]]
+    texts = {document.id: document.text for document in corpus}
+    assert all(texts[s["document"]][s["start"] : s["end"]] == s["text"] for s in spans)
+
+
+def test_the_order_of_the_input_does_not_matter(corpus, result):
+    assert fabula.learn_morphology(list(corpus)[::-1], jobs=1).to_json() == result.to_json()
+
+
+def test_an_export_gives_the_same_findings(corpus, result, tmp_path):
+    fabula.export(corpus, "jsonl", tmp_path / "tales.jsonl")
+    assert fabula.learn_morphology(tmp_path / "tales.jsonl", jobs=1).data == result.data
+
+
+@pytest.mark.parametrize("text", ["The rain.", "It rained.", '"Go home," she said.', '"Go home."'])
+def test_a_text_with_next_to_nothing_in_it(text):
+    result = fabula.learn_morphology([Document(id="t", text=text)], jobs=1)
+    assert (result.functions, result.tales[0].fits) == ([], False)
+    assert "none was learned" in result.to_html()
+
+
+@pytest.mark.parametrize(("separator", "encoding"), [(",", "utf-8-sig"), (";", "utf-16")])
+def test_a_corrected_cast_changes_the_reading(corpus, result, tmp_path, separator, encoding):
+    rows = ["Tale,Name,Roles", f"{SOLDIER},Dragon,hero", f"{SOLDIER},soldier,", ",,"]
+    rows += [f'{SOLDIER},the cattle,"princess; Helper"']
+    path = tmp_path / "cast.csv"
+    path.write_text("\r\n".join(rows).replace(",", separator), encoding=encoding, newline="")
+    again = fabula.learn_morphology(corpus, cast=path)
+    assert cast(again)["Dragon"] == ["hero"]
+    assert set(cast(again)["the cattle"]) == {"princess", "helper"}
+    assert "soldier" not in cast(again)
+    assert tale(again).functions != tale(result).functions
+    assert tale(again, "salt-marsh").functions == tale(result, "salt-marsh").functions
+
+
+def test_an_unedited_cast_changes_nothing(corpus, result, tmp_path):
+    result.save(tmp_path)
+    assert fabula.learn_morphology(corpus, cast=tmp_path / "personae.csv").tales == result.tales
+    with pytest.raises(InputError, match="would be overwritten"):
+        fabula.learn_morphology(corpus, tmp_path, cast=tmp_path / "personae.csv")
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("tale,who\n", "has no column name"),
+        (f"tale,name,roles\n{SOLDIER},dragon,baddie", "line 2: 'baddie' is no role"),
+        (f"tale,name,roles\n{SOLDIER},dragon,hero,donor", "line 2 has more cells"),
+        (f"tale,name,roles\n{SOLDIER},Odile,hero", "line 2: nobody in .* is called 'Odile'"),
+        ("tale,name,roles\n\nlost,dragon,hero", "line 3: no tale has the id 'lost'"),
+    ],
+)
+def test_a_bad_cast_is_refused(corpus, tmp_path, content, message):
+    (tmp_path / "cast.csv").write_text(content)
+    with pytest.raises(InputError, match=message):
+        fabula.learn_morphology(corpus, cast=tmp_path / "cast.csv")
+
+
+def test_decoding_gives_the_marginals_of_all_sequences():
+    random = np.random.default_rng(0)
+    scores, order = random.normal(size=(4, 3)), random.dirichlet([1, 1], size=3)
+    shares, steps = linear.softmax(scores), order / order.mean(axis=0)
+    expected, total = np.zeros((4, 3)), 0.0
+    for labels in product(range(3), repeat=4):
+        weight, last = shares[range(4), labels].prod(), -1
+        for function in (label - 1 for label in labels if label):
+            weight, last = weight * steps[last, function], function
+        expected[range(4), labels] += weight
+        total += weight
+    assert functions.decode(scores, order, 1) == pytest.approx(expected[:, 1:] / total)
+
+
+def test_nearest_is_by_the_cosine_of_tf_idf():
+    bags = [Counter("ab"), Counter("ac"), Counter("ab"), Counter(), Counter("z")]
+    a, b, c = np.log([6 / 3, 6 / 2, 6 / 1])
+    cosine = a * a / np.hypot(a, b) / np.hypot(a, c)
+    found = list(plots.nearest(bags, 3))
+    assert found[0] == [(2, pytest.approx(1)), (1, pytest.approx(cosine))]
+    assert found[3] == found[4] == []
+    assert plots.same_type(bags, ["x", "y", "x", "y", "alone"]) == [True, False, True, False]

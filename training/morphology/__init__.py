@@ -1,0 +1,1 @@
+"""Rebuilds the WordNet table and the models that read tales."""
