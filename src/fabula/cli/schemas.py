@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-import fabula
 from fabula.cli.options import Input, Json, Output, Seed, describe, with_input
 from fabula.cli.terminal import counted, progress_bars, say, say_json, warn
 from fabula.errors import InputError
@@ -56,6 +55,7 @@ def schemas(
     Example: fabula schemas articles/ -o out
     """
     from fabula.annotators.pipeline import SCHEMA_LAYERS
+    from fabula.api.schemas import Schemas, induce_schemas
     from fabula.schemas.settings import DEFAULTS, PAPER
 
     given: dict[str, Any] = {
@@ -76,14 +76,14 @@ def schemas(
 
     # Whatever can be refused is refused before the long work of annotation.
     base.but(**changes)
-    saved = fabula.Schemas.load(apply) if apply else None
-    fabula.Schemas.check_folder(output, applied=bool(saved))
+    saved = Schemas.load(apply) if apply else None
+    Schemas.check_folder(output, applied=bool(saved))
     corpus = source.corpus(output, SCHEMA_LAYERS)
     with progress_bars() as progress:
         if saved:
             result = saved.apply(corpus, output)
         else:
-            result = fabula.induce_schemas(
+            result = induce_schemas(
                 corpus, output, flat=flat, paper=paper, seed=seed, progress=progress, **changes
             )
     _warn_of_small(result.categories)

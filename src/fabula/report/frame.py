@@ -33,9 +33,13 @@ def render(page: str, result: Header, **context: Any) -> str:
     The page's policy lets the browser fetch nothing and run no script but that one.
     """
     script = _asset("frame.js") + _asset(f"{page}.js")
+    origins: dict[str, list[str]] = {}
+    for layer, models in result.models.items():
+        origins.setdefault("; ".join(models), []).append(layer)
     return fragment(
         page,
         result=result,
+        origins=origins,
         settings=msgspec.to_builtins(getattr(result, "settings", {})),
         style=Markup(_asset("frame.css") + _asset(f"{page}.css")),
         script=Markup(script),

@@ -17,8 +17,8 @@ from fabula.schemas.smoothing import slot_vectors, smoothed_pmi
 from fabula.schemas.table import Array, EventTable, owners
 
 # Both were chosen on the development part.
-CONTEXT_POWER = 0.7  # the slots of a chain are not independent witnesses
-PROPENSITY_WEIGHT = 0.45
+CONTEXT_POWER = 0.6  # the slots of a chain are not independent witnesses
+PROPENSITY_WEIGHT = 0.4
 
 MIN_DOCUMENTS = 5  # with a question, in the held-out part
 

@@ -36,7 +36,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     type_weight: float = 0.05  # lambda
     beta: float = 0.3  # the score of a slot that joins no chain
     min_count: int | None = None  # documents that must attest a pair; None adapts to the corpus
-    window: int = 0  # how many of an entity's events apart two slots may be; 0 is any number
+    window: int = 4  # how many of an entity's events apart two slots may be; 0 is any number
     reprints: bool = False  # whether a sentence copied from another document counts again
     damping: float = 0.5  # a pair in a chain of n + 1 slots weighs n ** -damping
     smoothing: bool = True  # draw the PMI of a rare pair toward what similar slots suggest

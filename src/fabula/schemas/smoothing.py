@@ -1,36 +1,64 @@
 """PMI smoothed over similar slots.
 
-Most pairs of slots are seen once or never, which says little. But two slots that occur in the same
-kinds of document and are filled by the same types of entity probably share entities too. That
-similarity sets a Gamma prior on the ratio of a pair's count to its count by chance, and the count
-itself, taken as Poisson, updates it. The constants were chosen on the development part of the cloze
-test.
+Most pairs of slots are seen once or never, which says little. But two slots probably share entities
+if they are alike in use (the documents that they occur in, the types that fill them), in the
+meaning of their verbs, and in their place (both SUBJ, say). That similarity sets a Gamma prior on
+the ratio of a pair's count to its count by chance, and the count, taken as Poisson, updates it.
+The constants were chosen on the development part of the cloze test.
 """
+
+from functools import lru_cache
 
 import numpy as np
 from scipy import sparse
 
+from fabula.annotators.tales.senses import _glosses
+from fabula.annotators.wordnet import wordnet
 from fabula.schemas.counts import Counts
 from fabula.schemas.table import Array
 
-DIMENSIONS = 50
+USE, MEANING, PLACE = 1.0, 0.6, 0.15  # the weights of the three kinds of similarity
+DIMENSIONS = 40
 DOCUMENTS_PER_DIMENSION = 10  # with fewer, the vectors would only repeat the documents
-RARE = 60  # added to each total, which keeps rare slots, types and short documents from leading
+RARE = 100  # added to each total, which keeps rare slots, types and short documents from leading
 PRIOR_COUNT = 0.5  # what the prior is worth, in observed pairs
-SLOPE = 3.5  # bits of prior PMI for each unit of cosine
-NEUTRAL = 0.2  # the cosine at which the prior PMI is 0
+SLOPE = 3.5  # bits of prior PMI for each unit of similarity
+NEUTRAL = 0.2  # the similarity at which the prior PMI is 0
 
 _BLOCK = 2**15  # pairs whose vectors are gathered at once
 
 
 def slot_vectors(counts: Counts) -> Array:
+    """A vector for each slot. The dot product of two is their similarity."""
+    meanings = np.zeros((len(counts.verbs), _glosses()[1].shape[1]), np.float32)
+    for row, verb in enumerate(counts.verbs):
+        meanings[row] = _meaning(verb)
+    places = np.tile(np.eye(3, dtype=np.float32), (len(counts.verbs), 1))
+    parts = (USE, _uses(counts)), (MEANING, meanings.repeat(3, axis=0)), (PLACE, places)
+    return np.hstack([weight**0.5 * vectors for weight, vectors in parts])
+
+
+@lru_cache(maxsize=2**14)
+def _meaning(verb: str) -> Array:
+    """The glosses of a verb's senses, weighted toward the common ones; 0 if WordNet lacks it."""
+    index, glosses, _ = _glosses()
+    senses = wordnet().verbs.get(verb) or wordnet().verbs.get(verb.partition(" ")[0], {})
+    weights = np.sqrt(1 + np.array(list(senses.values()), np.float32))
+    return _unit(weights @ glosses[[index[synset] for synset in senses]])
+
+
+def _uses(counts: Counts) -> Array:
     """A unit vector for each slot, by correspondence analysis of its documents and types."""
     profiles = sparse.hstack([counts.in_documents.sign(), counts.by_type.sqrt()], format="csr")
     profiles = profiles[:, np.flatnonzero(profiles.sum(axis=0))]
     rows, columns = (sparse.diags_array((profiles.sum(axis=n) + RARE) ** -0.5) for n in (1, 0))
     size = min(DIMENSIONS, 2 + counts.in_documents.shape[1] // DOCUMENTS_PER_DIMENSION)
-    vectors = _principal_components(rows @ profiles @ columns, size + 1)[:, 1:]  # 0 is frequency
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-6)
+    # The first component is only frequency.
+    return _unit(_principal_components(rows @ profiles @ columns, size + 1)[:, 1:])
+
+
+def _unit(vectors: Array) -> Array:
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-6)
 
 
 def _principal_components(matrix: sparse.csr_array, size: int) -> Array:
@@ -45,10 +73,10 @@ def _principal_components(matrix: sparse.csr_array, size: int) -> Array:
 
 def smoothed_pmi(counts: Counts, vectors: Array, x: Array, y: Array, n: Array) -> Array:
     """The PMI of slots `x` and `y`, from the posterior mean given their weighted count `n`."""
-    cosine = np.empty(len(x))
+    similarity = np.empty(len(x))
     for start in range(0, len(x), _BLOCK):
         part = slice(start, start + _BLOCK)
-        cosine[part] = np.vecdot(vectors[x[part]], vectors[y[part]])
-    prior = np.exp2(SLOPE * (cosine - NEUTRAL))
+        similarity[part] = np.vecdot(vectors[x[part]], vectors[y[part]])
+    prior = np.exp2(SLOPE * (similarity - NEUTRAL))
     by_chance = counts.margins[x] * counts.margins[y] / max(counts.margins.sum(), 1)
     return np.log2((n + PRIOR_COUNT) / (by_chance + PRIOR_COUNT / prior))
