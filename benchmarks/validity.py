@@ -3,7 +3,8 @@
     python benchmarks/validity.py CORPUS...
 
 Each CORPUS is a stored corpus. Every category with 300 documents or more is used, and none is
-named in the output, so that the choice cannot follow from how they rank.
+named in the output, so that the choice cannot follow from how they rank. A change is given as
+its mean size over the categories, with the largest in brackets.
 """
 
 import sys
@@ -32,15 +33,15 @@ SPLITS = 5  # of each category into two random parts, for each size of part
 
 def concentration(table: EventTable) -> float:
     """The share of held-out documents that the most often most present schema takes."""
-    found = spread(table, DEFAULTS)[0]
-    return found.slices[0].documents / found.documents if found else 0.0
+    found = spread(table, DEFAULTS)
+    return found.share(0) if found else 0.0
 
 
 def agreement(table: EventTable) -> float:
     """JRF between 100 schemas of each of two disjoint halves."""
     halves = (table.select(np.arange(start, len(table), 2)) for start in (0, 1))
     sets = (grow_verb_sets(half, DEFAULTS.but(schemas=100)) for half in halves)
-    return jrf(fuzzy_jaccard(*indexed(*([s for s in set_ if len(s) > 2] for set_ in sets))))
+    return jrf(fuzzy_jaccard(*indexed(*([s for s in set_ if len(s) > 1] for set_ in sets))))
 
 
 def predictability(steps: p.Steps) -> float:
@@ -97,29 +98,29 @@ def categories(paths: list[str]) -> Iterator[tuple[EventTable, Array, Array]]:
 
 
 def check(measure: Callable[[EventTable], float], cases: list) -> dict[str, str]:
-    mixes, halved, cut, apart = [], [], [], []
+    mixes, halved, cut, mix_cut, apart = [], [], [], [], []
     for table, rows, templates in cases:
         counts = [round(SIZE * share) for share in SHARES]
-        mixed = (np.concatenate([rows[: SIZE - n], templates[:n]]) for n in counts)
-        mixes.append([measure(table.select(some)) for some in mixed])
-        whole = table.select(rows[:SIZE])
+        mixed = [table.select([*rows[: SIZE - n], *templates[:n]]) for n in counts]
+        mixes.append([measure(mix) for mix in mixed])
         halves = [measure(table.select(half)) for half in np.split(rows[:SIZE], 2)]
         halved.append(np.mean(halves) - mixes[-1][0])
         apart.append(halves[0] - halves[1])
-        cut.append(measure(whole.head((whole.sentences + 1) // 2)) - mixes[-1][0])
+        for moves, n in ((cut, 0), (mix_cut, SHARES.index(0.5))):
+            moves.append(measure(mixed[n].head((mixed[n].sentences + 1) // 2)) - mixes[-1][n])
     scores = np.array(mixes)
     rises = [after > before for mix in mixes for before, after in pairwise(mix)]
-    span = scores[:, -1].mean() - scores[:, 0].mean()
-    moves = {"category halved": halved, "documents cut to half": cut, "half against half": apart}
+    checks = {
+        "category halved": np.abs(halved),
+        "documents cut to half": np.abs(cut),
+        "the same, with 50% templates": np.abs(mix_cut),
+        "half against half": np.abs(apart),
+    }
     return {
-        **{f"{s:.0%} templates": f"{scores[:, n].mean():.3f}" for n, s in enumerate(SHARES)},
+        **{f"{s:.0%} templates": f"{scores[:, n].mean():.2f}" for n, s in enumerate(SHARES)},
         "steps that rise": f"{sum(rises)}/{len(rises)}",
-        "deviation of categories": f"{scores[:, 0].std(ddof=1):.3f}",
-        **{name: f"{np.abs(move).mean():.3f}" for name, move in moves.items()},
-        **{f"largest: {name}": f"{np.abs(move).max():.3f}" for name, move in moves.items()},
-        **{
-            f"of range: {name}": f"{np.abs(move).mean() / span:.1%}" for name, move in moves.items()
-        },
+        "deviation of the categories": f"{scores[:, 0].std(ddof=1):.3f}",
+        **{name: f"{move.mean():.3f} ({move.max():.2f})" for name, move in checks.items()},
     }
 
 

@@ -229,4 +229,4 @@ def _rows(table: str, found: Assessment) -> Iterator[tuple[Any, ...]]:
         yield from ((method, None, *astuple(scores)) for method, scores in tested.baselines.items())
     elif table == "spread" and spread:
         for number, part in enumerate(spread.slices):
-            yield ", ".join(part.schema.events), part.documents, spread.share(number)
+            yield ", ".join(part.events), part.documents, spread.share(number)

@@ -90,7 +90,7 @@ def summarise(result: "Assessments") -> None:
     say()
     if len(scored) > len(shown):
         say(f"These are the {len(shown)} largest of {len(scored):,} categories with a score.")
-    if copies := sum(found.near_copies for found in result.categories.values()):
+    if copies := (result.flat or next(iter(scored.values()))).near_copies:
         say(f"Near-copies of other documents, set aside: {copies:,}.")
     say("The score is the share of a document's events that others of its category foretell;")
     say(f"homogeneous is above {result.threshold}. JRF, the stability of schemas, grows with size.")

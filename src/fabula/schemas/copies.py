@@ -15,6 +15,7 @@ from fabula.schemas.table import Array
 
 SHARED_WORDING = 0.6  # of the shorter text's runs of three words
 SHARED_PARTICULARS = 0.8  # of its names and numbers; one alone may always differ
+SAME_WORDING = 0.95  # beyond this, names and numbers do not matter
 SKETCH = 128  # hashes kept of each kind, so that a long text costs no more than a short one
 KEYS, CROWD = 16, 12  # hashes by which a text is looked up, and texts filed under any one
 
@@ -43,6 +44,8 @@ def is_copy(text: Sketch, longer: Sketch) -> bool:
     missing, of = _missing(text.wording, longer.wording)
     if not of or missing > (1 - SHARED_WORDING) * of:
         return False
+    if missing <= (1 - SAME_WORDING) * of:
+        return True
     missing, of = _missing(text.particulars, longer.particulars)
     return missing <= max(1, (1 - SHARED_PARTICULARS) * of)
 

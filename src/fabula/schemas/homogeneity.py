@@ -31,7 +31,8 @@ THRESHOLD = 0.3  # about what ordinary news scores with three in ten texts repla
 MIN_DOCUMENTS = 30  # for a verdict
 STABILITY_DOCUMENTS = 5000
 SPREAD_DOCUMENTS = 324  # as in figure 1.5
-SHOWN = 3  # schemas with an example, and documents at either end of typicality
+SHOWN = 3  # typical schemas, and documents at either end of typicality
+MANY_EVENTS = 10  # for a document to be shown as one of those
 FORESEEN = 10
 OPENING = 420  # characters
 
@@ -57,27 +58,28 @@ def near_copies(corpus: Corpus, groups: dict[str, Array]) -> dict[str, Array]:
     }
 
 
-def spread(table: EventTable, settings: Settings) -> tuple[Spread | None, Chosen]:
-    """Which schema is most present in each held-out document, and passages for the commonest.
+def spread(table: EventTable, settings: Settings) -> Spread | None:
+    """Figure 1.5: which schema is the most present in each held-out document.
 
     A third is held out, since a tenth of a small category would be a handful of documents.
     """
     order = np.random.default_rng(settings.seed).permutation(len(table))
     rows, learning = np.split(order, [min(len(table) // 3, SPREAD_DOCUMENTS)])
-    schemas = [s for s in induce(table.select(learning), settings) if len(s.events) > 1]
-    if not schemas or len(rows) < nastea.FEWEST:
-        return None, []
-    unseen = table.select(np.sort(rows))
-    presences = presence([schema.events for schema in schemas], unseen)
-    winner = np.where(presences.any(axis=0), presences.argmax(axis=0), -1)
-    taken = np.bincount(winner[winner >= 0], minlength=len(schemas))
-    ranked = passages.leading(taken, len(taken))
-    chosen = []
-    for number in ranked[:SHOWN]:
-        linked = linked_events([schemas[number]], unseen)[0] * (winner == number)
-        chosen.append((schemas[number], passages.choose(schemas[number], unseen, linked)[:1]))
-    slices = [Slice(int(taken[number]), schemas[number]) for number in ranked]
-    return Spread(len(rows), int(np.sum(winner < 0)), slices) if slices else None, chosen
+    schemas = induce(table.select(learning), nastea.as_germinated(settings))
+    presences = presence([schema.events for schema in schemas], table.select(rows))
+    matched = presences[:, presences.any(axis=0)]
+    if len(rows) < nastea.FEWEST or not matched.size:
+        return None
+    taken = np.bincount(matched.argmax(axis=0))
+    slices = [Slice(schemas[n].events, int(taken[n])) for n in passages.leading(taken, len(taken))]
+    return Spread(len(rows), len(rows) - matched.shape[1], slices)
+
+
+def typical_schemas(table: EventTable, settings: Settings) -> Chosen:
+    """The schemas that most documents support, each with the passage to quote for it."""
+    schemas = induce(table, settings)[:SHOWN]
+    links = zip(schemas, linked_events(schemas, table), strict=True)
+    return [(schema, passages.choose(schema, table, linked)[:1]) for schema, linked in links]
 
 
 class Assessor:
@@ -96,7 +98,6 @@ class Assessor:
         gold, categories = (corpus.catalog[name].to_pylist() for name in ("salient", "categories"))
         self.gold = np.array([any(map(nastea.name_of, names or ())) for names in gold], bool)
         self._single = np.array([flat or len(set(names)) < 2 for names in categories], bool)
-        self._chosen: Chosen = []
         self._openings: dict[str, list[tuple[Passage, Array]]] = {}
 
     def assess(
@@ -113,15 +114,20 @@ class Assessor:
             raise TooLittleTextError(_nothing_scored(found))
         for name, result in self.nastea(scored, progress).items():
             found[name].nastea = result
+        chosen: Chosen = []
         for done, name in enumerate(scored):
             progress("Inducing schemas", done, len(scored))
             part = self.table.select(self.rows[name])
-            found[name].spread, chosen = spread(part, self.settings)
-            self._chosen += chosen
-            if name != FLAT and stability_documents:
+            found[name].spread = spread(part, self.settings)
+            if name == FLAT:
+                continue
+            typical = typical_schemas(part, self.settings)
+            found[name].typical_schemas = [schema for schema, _ in typical]
+            chosen += typical
+            if stability_documents:
                 found[name].stability = stability(part, self.settings, stability_documents, jobs)
         progress("Inducing schemas", len(scored), len(scored))
-        passages.quote(self._chosen, self.corpus)
+        passages.quote(chosen, self.corpus)
         self._quote_openings()
         return dict(sorted(found.items(), key=lambda item: _rank(item[1])))
 
@@ -175,7 +181,8 @@ class Assessor:
         found.foreseen = [(part.verbs[verb], round(float(shares[verb]), 4)) for verb in verbs]
 
         # A document of one or two events is at one end or the other by chance.
-        rows = np.flatnonzero(steps.lengths >= np.median(steps.lengths[steps.lengths > 0]))
+        median, quartile = np.quantile(steps.lengths[steps.lengths > 0], [0.5, 0.75])
+        rows = np.flatnonzero(steps.lengths >= np.clip(MANY_EVENTS, median, quartile))
         typicality = predictability.typicality(steps, rates)
         rows = rows[np.argsort(-typicality[rows], kind="stable")]
         for exemplars, end in ((found.most_typical, rows), (found.least_typical, rows[::-1])):

@@ -66,8 +66,8 @@ class Nastea(Struct):
 class Slice(Struct):
     """A schema, and the held-out documents in which none is more present."""
 
+    events: list[str]
     documents: int
-    schema: Schema
 
 
 class Spread(Struct):
@@ -75,7 +75,7 @@ class Spread(Struct):
 
     documents: int  # held out
     unmatched: int  # of those, how many have no verb of any schema
-    slices: list[Slice]  # the largest first; only the first few schemas have an example
+    slices: list[Slice]  # the largest first
 
     def share(self, number: int) -> float:
         return round(self.slices[number].documents / self.documents, 4)
@@ -109,6 +109,7 @@ class Assessment(Struct, kw_only=True):
     nastea: Nastea | None = None
     spread: Spread | None = None
     foreseen: list[tuple[str, float]] = []  # the verbs that give most of the score, and how much
+    typical_schemas: list[Schema] = []
     most_typical: list[Exemplar] = []
     least_typical: list[Exemplar] = []
     typicality: list[Typicality] = []

@@ -114,6 +114,11 @@ def apply_patterns(patterns: Sequence[Pattern], table: EventTable, names: list[N
     return np.array(tallies)
 
 
+def as_germinated(settings: Settings) -> Settings:
+    """The paper measures every schema that grows past one event, however like another it is."""
+    return settings.but(max_overlap=1.0, min_events=2)
+
+
 def held_out(size: int, eligible: Array, seed: int) -> list[tuple[Array, Array]]:
     """For each fold that is needed: the rows to learn from, and the eligible ones of the rest."""
     order = np.random.default_rng(seed).permutation(size)
@@ -134,8 +139,7 @@ def nastea(
 ) -> Nastea | None:
     """Score the folds of `held_out`; `names` is by document id. None if no fold has a schema."""
     random = np.random.default_rng(settings.seed)
-    # As in the paper, every schema that grows past one event is used, however like another.
-    settings = settings.but(max_overlap=1.0, min_events=2)
+    settings = as_germinated(settings)
     sizes, real, chained, control = [], [], [], []
     baselines: list[list[Array]] = []
     for learning, test in splits:

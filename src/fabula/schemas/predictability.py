@@ -16,7 +16,7 @@ from fabula.schemas.table import Array, EventTable, owners, starts_of
 
 GUESSES = 10
 SAMPLE = 200
-FULL_VOTE = 10  # events that give a document its whole weight in the score
+FULL_VOTE = 5  # events that give a document its whole weight in the score
 FOLDS = 10
 PASSES = 200  # times that each document is held out
 RESAMPLES, RESAMPLE_PASSES = 200, 4

@@ -14,6 +14,7 @@ from fabula.schemas.settings import Settings
 from fabula.schemas.table import Array, EventTable, owners, starts_of
 
 ABLATIONS = FOLDS = 10
+WORTH_WORKERS = 10_000  # fillers; with fewer, starting a worker takes longer than the work
 
 VerbSets = Sequence[Iterable[str]]
 
@@ -78,6 +79,7 @@ def stability(
 ) -> Stability | None:
     """Ten ablations of ten folds, of `most` random documents at most. None if no schema grows."""
     table = table.select(np.random.default_rng(settings.seed).permutation(len(table))[:most])
+    jobs = jobs if len(table.fillers) >= WORTH_WORKERS else 1
     done = parallel.run(partial(_ablation, table, settings), range(ABLATIONS), jobs)
     ablations = [ablation for ablation in done if ablation]
     if not ablations or ablations[0].ablation:

@@ -1,0 +1,46 @@
+"""The time of the full stability procedure on one category of a stored corpus.
+
+    python benchmarks/stability.py CORPUS CATEGORY
+
+That is 100 inductions of up to 800 schemas, and 450 comparisons.
+"""
+
+import sys
+from time import perf_counter, process_time
+from typing import get_args
+
+from fabula.corpus import Corpus
+from fabula.schemas.categories import category_rows
+from fabula.schemas.counts import count
+from fabula.schemas.settings import DEFAULTS, PAPER, Germinator
+from fabula.schemas.stability import ABLATIONS, folds, stability
+from fabula.schemas.table import COLUMNS, read_events
+
+RUNS = {
+    **{name: DEFAULTS.but(germinator=name) for name in get_args(Germinator)},
+    "counter-training, --paper": PAPER,
+}
+
+
+def main(path: str, category: str) -> None:
+    start = process_time()
+    corpus = Corpus.open(path)
+    table = read_events(corpus.batches(COLUMNS)).select(category_rows(corpus.catalog)[category])
+    print(f"{len(table):,} documents, read once in {process_time() - start:.1f} s")
+    print(f"{'':26}{'schemas':>8}{'JRF':>7}{'one core':>10}{'counting':>10}{'two, wall':>11}")
+    for name, settings in RUNS.items():
+        stability(table, settings, most=50)  # loads the compiled loops
+        start = process_time()
+        found = stability(table, settings)
+        alone, start = process_time() - start, process_time()
+        for ablation in range(ABLATIONS):
+            for rows in folds(len(table), ablation, settings.seed):
+                count(table.select(rows), settings)
+        counting, start = process_time() - start, perf_counter()
+        assert stability(table, settings, jobs=2) == found
+        times = f"{alone:8.1f} s{counting / alone:10.0%}{perf_counter() - start:9.1f} s"
+        print(f"{name:26}{found.ablations[0].schemas:8}{found.jrf:7.2f}{times}")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

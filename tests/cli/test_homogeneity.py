@@ -1,0 +1,59 @@
+import json
+
+import formulas
+import pytest
+from plots import collection
+
+from fabula import induce_schemas
+from fabula.corpus import write_corpus
+
+
+@pytest.fixture(scope="module")
+def corpus(tmp_path_factory):
+    return write_corpus(formulas.documents(), tmp_path_factory.mktemp("corpus")).path
+
+
+@pytest.fixture(scope="module")
+def no_gold(tmp_path_factory):
+    return write_corpus(collection(60), tmp_path_factory.mktemp("corpus")).path
+
+
+def test_summary_and_files(fabula, corpus, tmp_path):
+    status, out, err = fabula("homogeneity", corpus, "-o", tmp_path, "--stability-documents", 0)
+    assert status == 0
+    row = next(line for line in out.splitlines() if line.startswith("trials")).split()
+    assert row[:3] == ["trials", "60", "0.857"] and "homogeneous" in row
+    assert "Category tiny has too little text: 2 documents" in err
+    assert {path.name for path in tmp_path.iterdir()} == {
+        "report.html", "result.json", "homogeneity.csv", "typicality.csv", "stability.csv",
+        "nastea.csv", "spread.csv",
+    }  # fmt: skip
+
+
+def test_json_has_the_promised_keys_and_no_nastea_without_gold(fabula, no_gold, tmp_path):
+    status, out, err = fabula("homogeneity", no_gold, "-o", tmp_path, "--json")
+    assert status == 0 and err.startswith("NASTEA was left out")
+    assert out == (tmp_path / "result.json").read_text(encoding="utf-8")
+    found = json.loads(out)["categories"]["all"]
+    assert 0 <= found["interval"][0] <= found["homogeneity"] <= found["interval"][1] <= 1
+    assert (found["verdict"], found["nastea"]) == ("homogeneous", None)
+    assert len(found["stability"]["ablations"]) > 5
+
+
+def test_another_result_is_not_overwritten_and_can_be_compared(fabula, no_gold, tmp_path):
+    induce_schemas(no_gold, tmp_path)
+    status, _, err = fabula("homogeneity", no_gold, "-o", tmp_path)
+    assert status == 1 and "another folder" in err
+    status, out, _ = fabula("compare", tmp_path, tmp_path / "result.json", "--json")
+    assert status == 0 and json.loads(out)["pairs"][0]["jrf"] == 1
+    assert fabula("compare", tmp_path, tmp_path)[1].splitlines()[1].endswith("1.000")
+    status, _, err = fabula("compare", tmp_path, tmp_path / "missing")
+    assert status == 1 and "missing" in err and err.count("\n") == 1
+
+
+def test_evaluate_nastea(fabula, corpus, no_gold):
+    status, out, _ = fabula("evaluate", "nastea", corpus)
+    assert status == 0 and "trials: 60 held-out documents" in out
+    assert "3 most frequent names" in out and "Gold layers: entities" in out
+    status, _, err = fabula("evaluate", "nastea", no_gold)
+    assert status == 1 and "--entities-column" in err
