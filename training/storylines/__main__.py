@@ -18,7 +18,7 @@ from fabula.storylines.story import Story
 from fabula.storylines.terms import FREQUENCIES, terms
 from training.storylines import climax, coreference, grouping
 
-NEWS = ("bbc", "obituaries", "sel-wikinews", "gum")
+NEWS = {"bbc": 1, "obituaries": 1, "sel-wikinews": 1, "gum": 1, "reuters21578": 12}  # every nth
 
 
 def read(*paths):
@@ -38,11 +38,18 @@ def save(name, train, by_story):
         network.save(FOLDER / file_name(name, fold))
 
 
-def train_stories(articles, obituaries):
+def loners(obituaries, reuters):
+    """The profiles of texts that are each a story of its own."""
+    results = {d.title.split()[0]: d for d in reuters if d.categories == ["earn"] and d.title}
+    chosen = [*obituaries[::6], *list(results.values())[:120]]
+    return [profile(terms(document)[:250], document.title) for document in chosen]
+
+
+def train_stories(articles, alone):
     stories = defaultdict(list)
     for article in articles:
         stories[story_of(article.id)].append(article.profile)
-    stories |= {(None, n): [profile(one[:250], None)] for n, one in enumerate(obituaries[::3])}
+    stories |= {(None, number): [one] for number, one in enumerate(alone)}
     save("stories", grouping.train, stories)
 
 
@@ -71,14 +78,14 @@ def main():
     corpora = parser.parse_args().corpora
 
     parse = Pipeline(("lemmas",))
-    news = {name: [terms(parse(text)) for text in read(corpora / name)] for name in NEWS}
-    words = [[term.word for term in article] for part in news.values() for article in part]
+    news = {name: [*map(parse, read(corpora / name)[::step])] for name, step in NEWS.items()}
+    words = [[term.word for term in terms(text)] for part in news.values() for text in part]
     (FOLDER / FREQUENCIES).write_text(grouping.frequencies(words), encoding="utf-8")
 
     ecb = corpora / "ecbplus"
     keys = [key for key in read(ecb) if ecbplus.topic(key.id) not in ecbplus.TEST]
     articles = [read_article(held_out.annotate(with_spans(key))) for key in keys]
-    train_stories(articles, news["obituaries"])
+    train_stories(articles, loners(news["obituaries"], news["reuters21578"]))
     train_coreference(articles, keys, ecbplus.listed_sentences(ecb))
 
     keys = [k for k in read(corpora / "esc/annotated_data/v1.0", ecb) if "plot_links" in k.layers]

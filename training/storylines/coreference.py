@@ -18,4 +18,6 @@ def examples(places, instances):
 
 
 def train(stories):
-    return fit(*map(np.concatenate, zip(*stories, strict=True)), hidden=(64,), decay=0.3)
+    return fit(
+        *map(np.concatenate, zip(*stories, strict=True)), hidden=(64,), decay=0.5, steps=2500
+    )

@@ -26,7 +26,7 @@ def train(told, piles=15):
     """Learn from the merges met in piles drawn from `told`, the profiles of each story.
 
     Every story of ECB+ has a dozen articles, so stories are thinned out, down to one article.
-    Obituaries, each a story of its own, stand for long texts that are alike only in kind.
+    Obituaries and company results, each a story of its own, are alike only in kind.
     """
     random, profiles = np.random.default_rng(0), [profile for story in told for profile in story]
     stories = np.repeat(np.arange(len(told)), [len(story) for story in told])

@@ -31,11 +31,10 @@ from fabula.storylines.evaluation import (
     key_of,
     lies_in,
 )
-from fabula.storylines.network import shipped
 from fabula.storylines.story import Story
 from fabula.version import __version__
 
-PLAIN_COSINE = 0.3  # the baseline's threshold, the best on topics 1 to 35
+PLAIN_COSINE = 0.3  # the baseline's threshold, chosen on topics 1 to 35
 
 
 class Row(Struct):
@@ -60,11 +59,12 @@ def stories(gold: Paths, parser: str = DEFAULT_PARSER, progress: Progress = sile
     articles = _by_date(_articles(map(raw, keys), len(keys), parser, progress))
     topics = [ecbplus.topic(article.id) for article in articles]
     truth = [(t, a.id.endswith("plus")) for t, a in zip(topics, articles, strict=True)]
-    learned, plain = (grouping.Groups([article.profile for article in articles]) for _ in range(2))
-    learned.grow(shipped(grouping.WEIGHTS_NAME))
+    profiles = [article.profile for article in articles]
+    learned = {n: number for number, some in enumerate(grouping.group(profiles)) for n in some}
+    plain = grouping.Groups(profiles)
     plain.grow(lambda features: 15 * (features[:, grouping.MEAN_COSINE] - PLAIN_COSINE))
     found: dict[str, Sequence[Hashable]] = {
-        "fabula": learned.label.tolist(),
+        "fabula": [learned[n] for n in range(len(articles))],
         "mean tf-idf cosine": plain.label.tolist(),
         "gold topics, look-alikes merged": topics,
     }
@@ -128,8 +128,8 @@ def climax(gold: Paths, parser: str = DEFAULT_PARSER, progress: Progress = silen
                 piles = _piles((a for a in articles.values() if ecbplus.fold(a.id) == fold), fold)
                 pile = max(piles, key=lambda pile: sum(article.id in ids for article in pile))
             story = Story(pile, fold)
-            for name, rank in rankings.RANKINGS.items():
-                credits[f"{name}: {layers}"].append(flags[topic].credit(story, rank(story)))
+            for ranking, rank in rankings.RANKINGS.items():
+                credits[f"{ranking}: {layers}"].append(flags[topic].credit(story, rank(story)))
     rows = []
     for name, table in credits.items():
         most, flagged = np.sum(table, axis=0).tolist()

@@ -78,9 +78,7 @@ def summarise(stories: list["Storyline"]) -> None:
     say()
     if len(stories) > _STORIES:
         alone = sum(len(story.documents) == 1 for story in stories)
-        say(
-            f"These are the {_STORIES} largest of {len(stories):,} stories; {alone:,} have one article."
-        )
+        say(f"The {_STORIES} largest of {len(stories):,} stories; {alone:,} have one article.")
 
 
 def _warn_of_problems(stories: list["Storyline"]) -> None:

@@ -136,7 +136,7 @@ def _path(
         return x[edge[end],] + place * min(18, BOX_WIDTH / (len(sharing) + 1))
 
     xs = [port(0, 1), *(x[node] for node in routes[edge][1:-1]), port(1, -2)]
-    parts = []
+    parts: list[str] = []
     for number, (start, stop) in enumerate(pairwise(xs), row[edge[0]]):
         low, high = _top(number) + BOX_HEIGHT, _top(number + 1) - 7
         middle = (low + high) / 2

@@ -9,11 +9,20 @@ from typing import NamedTuple
 
 from fabula.report.frame import render
 from fabula.report.plot_graph import BOX_HEIGHT, BOX_WIDTH, Graph, lay_out
-from fabula.storylines.account import FIRM, main_events
+from fabula.storylines.account import main_events
 from fabula.storylines.relations import period
-from fabula.storylines.result import Claim, Event, Link, Mention, Passage, Storyline, StorylineSet
+from fabula.storylines.result import (
+    FIRM,
+    Claim,
+    Event,
+    Link,
+    Mention,
+    Passage,
+    Storyline,
+    StorylineSet,
+)
 
-STORIES = 200  # told in full; more would make the page slow to open
+STORIES = 150  # told in full; more would make the page slow to open
 INDEXED = 2000
 MAIN, ALL = 14, 40  # events on a timeline at first, and on request
 SENTENCES = 30  # quoted for one event
@@ -79,7 +88,8 @@ class View:
         self.sources = {source.id: source for source in story.sources}
         account = story.account
         told = [*story.climax[:5], *account.before, *account.after, *account.unplaced]
-        self.ranked = list(islice(main_events(story.events, story.climax[:5]), ALL))
+        most = min(ALL, (MAIN - 4) * len(story.documents))
+        self.ranked = list(islice(main_events(story.events, story.climax[:5]), most))
         self.main = {*told, *(event.id for event in self.ranked[: MAIN - 4])}
         shown = self.main | {event.id for event in self.ranked}
         self.shown = [event for event in story.events if event.id in shown]
@@ -105,8 +115,13 @@ class View:
         return [m for event in ends for m in event.mentions if m.sentence == sentence]
 
     def days(self) -> list[tuple[str | None, list[Event]]]:
-        """Runs of events with one date."""
-        return [(day, list(events)) for day, events in groupby(self.shown, lambda e: e.date)]
+        """Runs of events with one date. A lesser event with none does not break a run."""
+        runs: list[tuple[str | None, list[Event]]] = []
+        for event in self.shown:
+            if not runs or (event.date != runs[-1][0] and (event.date or event.id in self.main)):
+                runs.append((event.date, []))
+            runs[-1][1].append(event)
+        return runs
 
     def quotes(self, event: Event) -> list[tuple[Passage, list[Mention]]]:
         """Each sentence with its mentions: one from every source before a second from any."""
@@ -114,7 +129,7 @@ class View:
         for mention in event.mentions:
             marks[mention.sentence].append(mention)
         turns: defaultdict[str, int] = defaultdict(int)
-        found = []
+        found: list[tuple[int, int, int]] = []
         for number, mentions in marks.items():
             turns[mentions[0].document] += 1
             found.append((turns[mentions[0].document], len(found), number))
@@ -150,14 +165,18 @@ class View:
     @cached_property
     def arc(self) -> Arc | None:
         events = [self.events[id] for id in self.numbers]
-        return _arc(events) if len(events) > 2 else None
+        return _arc(events, self.story.climax) if len(events) > 2 else None
 
 
-def _arc(events: Sequence[Event]) -> Arc:
-    """Events from left to right in time order, each as high as it is important."""
+def _arc(events: Sequence[Event], climax: Sequence[str]) -> Arc:
+    """Events from left to right in time order, with the climax above all the others."""
     step = 920 / len(events)
     dots = [
-        Dot(event, round(40 + step * (n + 0.5)), round(170 - 130 * event.importance))
+        Dot(
+            event,
+            round(40 + step * (n + 0.5)),
+            round(40 if event.id in climax else 170 - 105 * event.importance),
+        )
         for n, event in enumerate(events)
     ]
     line = "".join(

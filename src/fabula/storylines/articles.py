@@ -152,10 +152,17 @@ def read_article(document: Document) -> Article:
 
 
 def _headline(document: Document, tree: Tree) -> int | None:
-    """The first line of some words, if it is short, has no full stop and is followed by more."""
-    for number, sentence in enumerate(document.sentences[:-1][:3]):
+    """The first line that is no address or dateline, if it is short and has no full stop."""
+    tokens = document.tokens
+    times = {
+        t for time in document.times[:6] for t in tokens.within(time.start or 0, time.end or 0)
+    }
+    for number, sentence in enumerate(document.sentences[:4][:-1]):
         line = document.text[sentence.start : sentence.end].strip()
-        if len(line.split()) > 2 and not URL.match(line):
+        words = [
+            tree.lower[t] for t in tokens.within(sentence.start, sentence.end) if t not in times
+        ]
+        if sum(map(str.isalpha, words)) > 2 and not (URL.match(line) or _PAGE_WORDS & {*words}):
             alone = document.sentences[number + 1].start in tree.paragraph_offsets
             return number if alone and len(line) < 160 and line[-1] not in '."”' else None
     return None

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from typing import cast
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from fabula.storylines.checks import problems
 from fabula.storylines.dates import date_of
 from fabula.storylines.labels import best_mention, label, title
 from fabula.storylines.pairs import Place
+from fabula.storylines.relations import Relation
 from fabula.storylines.result import (
     Account,
     Action,
@@ -21,6 +23,7 @@ from fabula.storylines.result import (
     Dating,
     Event,
     Grouping,
+    Label,
     Link,
     Mention,
     Passage,
@@ -77,8 +80,8 @@ def storyline(story: Story, id: str, ranking: Ranking) -> Storyline:
     indexes = timeline.indexes(dates, timeline.precedence(story))
     leading, scores = climax.prominence(story), climax.paper(story)
     weights = climax.importance(story, leading)
-    weights /= weights.max(initial=1e-9)
-    order = sorted(range(len(dates)), key=lambda n: (indexes[n], -round(weights[n], 3), n))
+    shares = (weights / weights.max(initial=1e-9)).round(3).tolist()
+    order = sorted(range(len(dates)), key=lambda n: (indexes[n], -shares[n], n))
     ids = [f"{id}e{place + 1}" for place in np.argsort(order)]
     sentences = _Sentences()
     events = {}
@@ -92,7 +95,7 @@ def storyline(story: Story, id: str, ranking: Ranking) -> Storyline:
             date=(days := dates[number].period) and days.value,
             index=indexes[number],
             sources=len({article.id for article, _ in places}),
-            importance=round(float(weights[number]), 3),
+            importance=shares[number],
             plot_links=int(scores[number]),
             anchored=any(mention.anchors for _, mention in places),
             aside=2 * sum(mention.aside for _, mention in places) > len(places),
@@ -101,17 +104,7 @@ def storyline(story: Story, id: str, ranking: Ranking) -> Storyline:
             places=_commonest(name for _, m in places for name in m.places),
             mentions=[sentences.mention(place) for place in places],
         )
-    links = [
-        Link(ids[a], ids[b], _commonest(e.label for e in found)[0], sentences.claims(found))  # type: ignore[arg-type]
-        for (a, b), found in story.plot_links.items()
-    ]
-    time_links = [
-        TimeLink(
-            ids[a], relation, ids[b], sentences.claims(e for e in found if e.label == relation)
-        )  # type: ignore[arg-type]
-        for (a, b), found in story.time_links.items()
-        for relation in sorted({piece.label for piece in found})
-    ]
+    links, time_links = _links(story, ids, sentences)
     ranks = leading if ranking == "prominence" else climax.RANKINGS[ranking](story)
     tops = [events[n] for n in order if 0 < ranks[n] == ranks.max()]
     tops.sort(key=lambda event: -event.importance)
@@ -134,6 +127,20 @@ def storyline(story: Story, id: str, ranking: Ranking) -> Storyline:
     )
 
 
+def _links(
+    story: Story, ids: Sequence[str], sentences: "_Sentences"
+) -> tuple[list[Link], list[TimeLink]]:
+    links, time_links = [], []
+    for (cause, effect), evidence in story.plot_links.items():
+        usual = cast(Label, _commonest(piece.label for piece in evidence)[0])
+        links.append(Link(ids[cause], ids[effect], usual, sentences.claims(evidence)))
+    for (source, target), evidence in story.time_links.items():
+        for relation in sorted({piece.label for piece in evidence}):
+            claims = sentences.claims(piece for piece in evidence if piece.label == relation)
+            time_links.append(TimeLink(ids[source], cast(Relation, relation), ids[target], claims))
+    return links, time_links
+
+
 def _action(id: str, links: Sequence[Link], events: Sequence[Event]) -> Action:
     causes = {link.cause for link in links if link.effect == id}
     effects = {link.effect for link in links if link.cause == id}
@@ -142,7 +149,8 @@ def _action(id: str, links: Sequence[Link], events: Sequence[Event]) -> Action:
 
 
 def _commonest(names: Iterable[str]) -> list[str]:
-    return [name for name, _ in Counter(names).most_common(_NAMED)]
+    listed = list(names)
+    return listed if len(listed) < 2 else [name for name, _ in Counter(listed).most_common(_NAMED)]
 
 
 class _Sentences:
@@ -170,10 +178,10 @@ class _Sentences:
 
     def claims(self, evidence: Iterable[Evidence]) -> list[Claim]:
         found = []
-        for article, source, target, label, modality, score in evidence:
+        for article, source, target, name, modality, score in evidence:
             ends = sorted({article.mentions[end].sentence for end in (source, target)})
             numbers = [self.number(article, sentence) for sentence in ends]
             found.append(
-                Claim(article.id, label, modality or "ACTUAL", score and round(score, 2), numbers)
+                Claim(article.id, name, modality or "ACTUAL", score and round(score, 2), numbers)
             )
         return found

@@ -14,7 +14,7 @@ from fabula.storylines.pairs import Pairs, Place
 
 WEIGHTS_NAME = "event-coreference"
 THRESHOLD = 0.4  # the least mean probability of the pairs between two clusters that merge
-AT_ONCE = 1200  # new mentions; a longer story is read in parts, so that time grows linearly
+AT_ONCE = 800  # new mentions; a longer story is read in parts, so that time grows linearly
 _RECALLED, _EXAMPLES = 100, 3  # the largest instances so far, and the mentions that stand for each
 
 
@@ -46,8 +46,9 @@ def clusters(places: Sequence[Place], network: Network) -> list[list[int]]:
         examples = [(n, cluster) for cluster in recalled for n in cluster[:_EXAMPLES]]
         numbers = [n for n, _ in examples] + part.tolist()
         pairs = Pairs([places[n] for n in numbers])
+        chances = expit(network(pairs.features())) if len(pairs.first) else np.zeros(0)
         fresh = []
-        for members in gather(average_link(pairs, expit(network(pairs.features()))).tolist()):
+        for members in gather(average_link(pairs, chances).tolist()):
             new = [numbers[member] for member in members if member >= len(examples)]
             if members[0] < len(examples):
                 examples[members[0]][1].extend(new)

@@ -84,5 +84,5 @@ class Flags:
             votes = Counter(filter(None, map(self.instance, story.instances[top])))
             flags = self.counts[max(votes, key=votes.__getitem__, default=None)]
             found.append((flags == max(self.counts.values()), flags > 0))
-        most, any = np.mean(found or [(0, 0)], axis=0).tolist()
-        return most, any
+        most, flagged = np.mean(found or [(False, False)], axis=0).tolist()
+        return most, flagged

@@ -41,7 +41,8 @@ def _lines(storylines: Iterable[Storyline]) -> Iterator[str]:
         for link in story.links:
             modality = " ".join(link.modalities)
             data = _data({"relation": link.label, "weight": link.sources, "modality": modality})
-            yield f"<edge source={quoteattr(link.cause)} target={quoteattr(link.effect)}>{data}</edge>"
+            ends = f"source={quoteattr(link.cause)} target={quoteattr(link.effect)}"
+            yield f"<edge {ends}>{data}</edge>"
     yield "</graph>\n</graphml>\n"
 
 

@@ -15,14 +15,17 @@ import numpy as np
 from scipy import sparse
 
 from fabula.storylines.network import Array, shipped
-from fabula.storylines.terms import Bag, Term, count_matrix, rarity, row_dots, unit_rows
+from fabula.storylines.terms import Bag, Term, entries, rarity, unit_weights
 
 WEIGHTS_NAME = "stories"
 ODDS = (4.0, 3.0, 2.0, 1.0, 0.5, 0.0)  # the log odds needed to merge: the surest go first
-MEAN_COSINE = 2  # the feature that is the mean cosine between the articles of two groups
+_LOG_LESSER, MEAN_COSINE = 0, 2  # features: the lesser group's size, and likeness across the two
 _LEAD = 40  # terms
 _KEYS, _REACH, _NEIGHBOURS, _LEAST_COSINE = 10, 12, 10, 0.1
-_LARGE_STORY = 50  # a word in more articles than this is in part a habit of the pile
+_AT_ONCE = 20_000  # pairs of rows
+_RARE = 7.0
+# A word in very many articles of a large pile is a habit of its source, however rare elsewhere.
+_LARGE_STORY, _LARGE_PILE = 30, 1000
 _WORD = re.compile(r"\w[\w.'’-]*\w")
 
 
@@ -36,9 +39,14 @@ class Profile(NamedTuple):
 
 def profile(terms: Sequence[Term], title: str | None) -> Profile:
     names = {term.word for term in terms if term.particular}
-    headline = [(word, word in names) for word in _WORD.findall((title or "").lower())]
     known = {term.word for term in terms}
-    words = [pair for pair in headline if pair[0] in known] + [term[1:] for term in terms]
+    # A title is not parsed. A rare word that only the title has is taken for a name.
+    words = [
+        (word, word in names or word not in known)
+        for word in _WORD.findall((title or "").lower())
+        if word in known or rarity(word) > _RARE
+    ]
+    words += [(term.word, term.particular) for term in terms]
     bags: list[defaultdict[str, float]] = [defaultdict(float) for _ in Profile._fields]
     for place, (word, particular) in enumerate(words):
         word = intern(word)
@@ -51,7 +59,9 @@ def profile(terms: Sequence[Term], title: str | None) -> Profile:
 def group(profiles: Sequence[Profile], fold: int | None = None) -> list[list[int]]:
     """The articles of each story. They should come in order of date, as far as it is known."""
     groups = Groups(profiles)
-    groups.grow(shipped(WEIGHTS_NAME, fold))
+    network = shipped(WEIGHTS_NAME, fold)
+    # Held-out topics show the network too ready to add one article, and slow to join two groups.
+    groups.grow(lambda features: network(features) + features[:, _LOG_LESSER] - 0.5)
     return groups.members()
 
 
@@ -60,12 +70,15 @@ class Groups:
 
     def __init__(self, profiles: Sequence[Profile]) -> None:
         self.count = len(profiles)
-        counts, words = count_matrix([bag for part in zip(*profiles, strict=True) for bag in part])
+        bags = [bag for part in zip(*profiles, strict=True) for bag in part]
+        rows, columns, values, words = entries(bags)
+        counts = sparse.csr_array((values, (rows, columns)), shape=(len(bags), len(words)))
         particulars, common, lead = (counts[n * self.count :][: self.count] for n in range(3))
         everything = 3 * particulars + common
-        habit = np.maximum((everything > 0).sum(axis=0) - _LARGE_STORY, 1e-9) / self.count
+        habit = np.maximum((everything > 0).sum(axis=0) - _LARGE_STORY, 1e-9)
+        habit /= self.count + _LARGE_PILE
         self.rarity = np.minimum([rarity(word) for word in words], -np.log(habit))
-        self.views = [unit_rows(m, self.rarity) for m in (everything, particulars, common, lead)]
+        self.views = [_unit_rows(m, self.rarity) for m in (everything, particulars, common, lead)]
         self.names = (particulars > 0).astype(np.float32)
         self.pairs = _neighbours(self.views[0])
         self.label = np.arange(self.count)  # a group goes by the number of its first article
@@ -118,7 +131,7 @@ class Groups:
         for view in self.views:
             centroids = mean @ view
             squares = centroids.power(2).sum(axis=1)
-            across = row_dots(centroids, small, large)
+            across = _row_dots(centroids, small, large)
             within = np.maximum(squares * sizes - 1, 0) / np.maximum(sizes - 1, 1)
             columns += [across, across / np.sqrt(squares[small] * squares[large] + 1e-9)]
             for side in (small, large):
@@ -153,9 +166,23 @@ def _neighbours(vectors: sparse.csr_array) -> Array:
         for step in range(1, _REACH + 1)
     ]
     pairs = _distinct(np.vstack(near), count)
-    cosines = row_dots(vectors, pairs[:, 0], pairs[:, 1])
+    cosines = _row_dots(vectors, pairs[:, 0], pairs[:, 1])
     pairs, cosines = pairs[cosines >= _LEAST_COSINE], cosines[cosines >= _LEAST_COSINE]
     return pairs[np.unique(_best(pairs.ravel(), cosines.repeat(2), _NEIGHBOURS) // 2)]
+
+
+def _unit_rows(counts: sparse.csr_array, rarities: Array) -> sparse.csr_array:
+    matrix = counts.tocoo()
+    matrix.data = unit_weights(matrix.row, matrix.data, rarities[matrix.col])
+    return matrix.tocsr()
+
+
+def _row_dots(matrix: sparse.csr_array, first: Array, second: Array) -> Array:
+    blocks = [
+        matrix[first[n : n + _AT_ONCE]].multiply(matrix[second[n : n + _AT_ONCE]]).sum(axis=1)
+        for n in range(0, len(first), _AT_ONCE)
+    ]
+    return np.concatenate([np.zeros(0, np.float32), *blocks])
 
 
 def _best(owners: Array, values: Array, count: int) -> Array:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 
 from fabula.storylines.articles import Article, Mention
 from fabula.storylines.dates import agrees
@@ -17,45 +18,15 @@ _HEDGED = re.compile(
     re.IGNORECASE,
 )
 _NEGATED = re.compile(r"\b(no|not|never|neither|nor|none|without|nobody|nothing)\b|n.t\b", re.I)
-_EMPTY = frozenset(
-    [
-        "a",
-        "an",
-        "the",
-        "of",
-        "in",
-        "on",
-        "at",
-        "to",
-        "for",
-        "with",
-        "by",
-        "from",
-        "into",
-        "and",
-        "or",
-        "s",
-        "his",
-        "her",
-        "its",
-        "their",
-        "is",
-        "are",
-        "was",
-        "were",
-        "be",
-        "been",
-        "being",
-        "has",
-        "have",
-        "had",
-    ]
-)
+_EMPTY = {"a", "an", "the", "of", "in", "on", "at", "to", "for", "with", "by", "from", "into", "s"}
+_EMPTY |= {"and", "or", "his", "her", "its", "their", "is", "are", "was", "were", "be", "been"}
+_EMPTY |= {"being", "has", "have", "had"}
 
 
-def content(text: str) -> set[str]:
+@lru_cache(maxsize=4096)
+def content(text: str) -> frozenset[str]:
     """The stems of a label's telling words."""
-    return {word[:5] for word in _WORD.findall(text.lower()) if word not in _EMPTY}
+    return frozenset(word[:5] for word in _WORD.findall(text.lower()) if word not in _EMPTY)
 
 
 def best_mention(instance: Sequence[Place], days: Period | None) -> int:
@@ -77,14 +48,10 @@ def best_mention(instance: Sequence[Place], days: Period | None) -> int:
         usual = (
             stances[mention.negated, mention.event.modality or "ACTUAL"] + lemmas[mention.lemma] / 2
         )
-        headline = mention.sentence == article.headline  # capitals mislead the parser
-        return (
-            mention.phrase.quality
-            + 0.5 * shared
-            + usual / len(instance)
-            - 0.6 * headline
-            + 0.5 * agrees(instance[number], days)
-        )
+        # Openings say most plainly what happened, but a headline's capitals mislead the parser.
+        place = 0.6 / (1 + mention.sentence / 4) - 0.8 * (mention.sentence == article.headline)
+        place += 0.3 * agrees(instance[number], days) - 0.5 * mention.event.spoken
+        return mention.phrase.quality + 0.5 * shared + usual / len(instance) + place
 
     return max(range(len(instance)), key=merit)
 
@@ -101,7 +68,9 @@ def label(mention: Mention) -> str:
 def title(articles: Sequence[Article], climax: Event | None) -> str:
     """The headline that has most in common with all the openings, or else the climax's label."""
     openings = Counter(w for a in articles for w in content(" ".join(a.profile.lead)))
-    triggers = content(" ".join(mention.text for mention in climax.mentions)) if climax else set()
+    triggers = (
+        content(" ".join(mention.text for mention in climax.mentions)) if climax else frozenset()
+    )
 
     def merit(heading: str) -> float:
         words = content(heading)
@@ -109,9 +78,7 @@ def title(articles: Sequence[Article], climax: Event | None) -> str:
         return shared - 0.3 * len(words) + bool(words & triggers) - heading.isupper()
 
     best = max(filter(None, (article.heading for article in articles)), key=merit, default=None)
-    if best and (len(articles) == 1 or merit(best) > 0 or not climax):
-        return best
-    return climax.label if climax else articles[0].id
+    return best or (climax.label if climax else articles[0].id)
 
 
 def repeats(label: str, other: str) -> bool:

@@ -11,6 +11,7 @@ from fabula.annotators.models import WEIGHTS
 
 Array = NDArray[Any]
 FOLDER = WEIGHTS / "storylines"
+_ROWS = 512  # at once, which fit in the processor's cache
 
 
 class Network(NamedTuple):
@@ -20,10 +21,13 @@ class Network(NamedTuple):
     biases: list[Array]
 
     def __call__(self, features: Array) -> Array:
-        values = features.astype(np.float32, copy=False)
-        for weight, bias in zip(self.weights[:-1], self.biases, strict=False):
-            values = np.maximum(values @ weight + bias, 0)
-        return (values @ self.weights[-1] + self.biases[-1])[:, 0]
+        odds = np.empty(len(features), np.float32)
+        for start in range(0, len(features), _ROWS):
+            values = features[start : start + _ROWS].astype(np.float32, copy=False)
+            for weight, bias in zip(self.weights[:-1], self.biases, strict=False):
+                values = np.maximum(values @ weight + bias, 0)
+            odds[start : start + _ROWS] = (values @ self.weights[-1] + self.biases[-1])[:, 0]
+        return odds
 
     def save(self, path: Path) -> None:
         parts: dict[str, Any] = {f"weight{n}": w for n, w in enumerate(self.weights)}

@@ -6,11 +6,11 @@ from collections.abc import Hashable, Iterable, Sequence
 import numpy as np
 
 from fabula.annotators.encoder import SIZE
-from fabula.storylines.articles import Article, Context, Mention
+from fabula.storylines.articles import Article, Mention
 from fabula.storylines.network import Array
-from fabula.storylines.terms import rarity, row_dots, tf_idf
+from fabula.storylines.terms import rarity, tf_idf
 
-LEAST_COSINE = 0.2  # of the vectors of two mentions with different lemmas, to be compared at all
+LEAST_COSINE = 0.3  # of the vectors of two mentions with different lemmas, to be compared at all
 _FUTURE = {"will", "to", "would", "could", "may", "might", "'ll", "should"}
 
 Place = tuple[Article, Mention]
@@ -20,6 +20,11 @@ def codes(keys: Iterable[Hashable]) -> Array:
     """A number for each key, the same for equal keys."""
     numbers: dict[Hashable, int] = {}
     return np.array([numbers.setdefault(key, len(numbers)) for key in keys], dtype=np.int64)
+
+
+def _members(groups: Array) -> Array:
+    """A row for each group, with a 1 for each of its mentions."""
+    return (np.arange(groups.max() + 1)[:, None] == groups).astype(np.float32)
 
 
 class Pairs:
@@ -42,63 +47,85 @@ class Pairs:
 
     def features(self) -> Array:
         """A row for each pair. It is the same whichever mention comes first."""
-        columns = [*self._triggers(), *self._contexts(), *self._positions()]
-        for values in self._traits().T:
-            ends = values[self.first], values[self.second]
-            columns += [np.minimum(*ends), np.maximum(*ends)]
-        return np.array(columns, dtype=np.float32).T
+        contexts = [mention.context for mention in self.mentions]
+        bags = [*zip(*contexts, strict=True), [c.subject + c.object + c.others for c in contexts]]
+        views = [tf_idf(view) for view in bags]
+        columns = [*self._triggers(), *self._contexts(views), *self._lemmas(views), *self._places()]
+        traits = self._traits().T.copy()
+        ends = traits.take(self.first, axis=1), traits.take(self.second, axis=1)
+        return np.vstack([*columns, np.minimum(*ends), np.maximum(*ends)], dtype=np.float32).T
 
     def _same(self, keys: Array) -> Array:
         return keys[self.first] == keys[self.second]
 
+    def _cosines(self, rows: Array, groups: Array) -> Array:
+        """For each pair, the cosine of the rows that its two groups have."""
+        table = rows @ rows.T
+        lengths = np.sqrt(table.diagonal()) + 1e-9
+        return self._between(table / lengths / lengths[:, None], groups)
+
     def _between(self, table: Array, groups: Array) -> Array:
-        return table[groups[self.first], groups[self.second]]
-
-    def _likeness(self, bags: Sequence[Iterable[str]], groups: Array) -> Array:
-        matrix = tf_idf(bags)
-        return self._between((matrix @ matrix.T).toarray(), groups)
-
-    def _centroid_cosines(self, groups: Array) -> Array:
-        sums = np.zeros((groups.max() + 1, self.vectors.shape[1]), np.float32)
-        np.add.at(sums, groups, self.vectors)
-        sums /= np.linalg.norm(sums, axis=1, keepdims=True) + 1e-9
-        return self._between(sums @ sums.T, groups)
+        return table.take(groups[self.first] * len(table) + groups[self.second])
 
     def _triggers(self) -> list[Array]:
         spelt = [f" {lemma} " for lemma in dict.fromkeys(m.lemma for m in self.mentions)]
         letters = [[word[n : n + 3] + "#" for n in range(len(word) - 2)] for word in spelt]
         return [
             self.cosines[self.first, self.second],
-            self._centroid_cosines(self.lemma),
             self._same(self.lemma),
             self._same(codes(mention.word for mention in self.mentions)),
             self._same(codes(mention.lemma[:4] for mention in self.mentions)),
-            self._likeness(letters, self.lemma),
+            self._cosines(tf_idf(letters), self.lemma),
         ]
 
-    def _contexts(self) -> list[Array]:
-        contexts = [mention.context for mention in self.mentions]
-        views = [[context[n] for context in contexts] for n in range(len(Context._fields))]
-        views.append([(*c.subject, *c.object, *c.others) for c in contexts])
+    def _contexts(self, views: Sequence[Array]) -> list[Array]:
+        """How alike the arguments, sentences and articles are, and whether arguments clash."""
         columns = []
-        for bags in views:
-            filled = np.array([bool(bag) for bag in bags])
-            columns.append(np.sqrt(row_dots(tf_idf(bags), self.first, self.second)))
+        for view in views:
+            filled = view.sum(axis=1) > 0
+            columns.append(np.sqrt((view @ view.T)[self.first, self.second]))
             columns.append(filled[self.first] & filled[self.second] & (columns[-1] == 0))
         sentences = {(a.id, m.sentence): (a, a.sentence_terms[m.sentence]) for a, m in self.places}
-        names = [
-            [w for w in words if w in a.profile.particulars] for a, words in sentences.values()
-        ]
+        names = [[w for w in said if w in a.profile.particulars] for a, said in sentences.values()]
         whole = [{**a.profile.common, **a.profile.particulars} for a in self.articles]
         return [
             *columns,
-            self._likeness([words for _, words in sentences.values()], self.sentence),
-            self._likeness(names, self.sentence),
-            self._likeness(whole, self.article),
-            self._centroid_cosines(self.sentence),
+            self._cosines(tf_idf([said for _, said in sentences.values()]), self.sentence),
+            self._cosines(tf_idf(names), self.sentence),
+            self._cosines(tf_idf(whole), self.article),
+            self._cosines(_members(self.sentence) @ self.vectors, self.sentence),
         ]
 
-    def _positions(self) -> list[Array]:
+    def _lemmas(self, views: Sequence[Array]) -> list[Array]:
+        """How the story as a whole uses the two lemmas.
+
+        Two words for one event ("foil", "thwart") have the same arguments and neighbours, and
+        seldom share a sentence.
+        """
+        members, first, second = _members(self.lemma), self.first, self.second
+        sizes, heads = members.sum(axis=1), np.array([mention.head for mention in self.mentions])
+        left, right = np.nonzero(self.sentence[:, None] == self.sentence)
+        left, right = left[left != right], right[left != right]
+        together, neighbours = np.zeros((2, len(sizes), len(sizes)), np.float32)
+        cells = self.lemma[left], self.lemma[right]
+        np.add.at(together, cells, 1)
+        np.add.at(neighbours, cells, np.exp(-np.abs(heads[left] - heads[right]) / 5))
+        meanings = members @ self.vectors / sizes[:, None]
+        uses = [meanings, neighbours, members @ _members(self.article).T]
+        columns = [
+            self._cosines(rows, self.lemma) for rows in (*uses, *(members @ v for v in views))
+        ]
+        one, other = self.lemma[first], self.lemma[second]
+        fewer, more = np.minimum(sizes[one], sizes[other]), np.maximum(sizes[one], sizes[other])
+        for meetings in (together, neighbours):
+            counts = meetings[one, other]
+            columns += [counts / fewer, counts / more]
+        columns += [np.log(size / sizes.max()) for size in (fewer, more)]
+        fit = self.vectors @ meanings.T
+        ends = fit[first, other], fit[second, one]
+        return [*columns, np.minimum(*ends), np.maximum(*ends)]
+
+    def _places(self) -> list[Array]:
         number = np.array([mention.sentence for mention in self.mentions])
         apart = np.log1p(np.abs(number[self.first] - number[self.second]))
         together = self._same(self.article)

@@ -12,12 +12,13 @@ from fabula.document import Document
 _ENOUGH = 6  # words, after which a label takes no more prepositional phrases
 _HEDGES = {"allegedly", "reportedly", "apparently", "possibly", "probably", "nearly", "almost"}
 _NEGATIONS = {"not", "n't", "n’t", "never", "no", "neither", "nor"}
-_KEPT_DETERMINERS = {"no", "another", "some", "both", "all", "any"}
+_KEPT_DETERMINERS = {"no", "another", "some", "both", "all"}
 _MEASURES = {"dozen", "hundred", "thousand", "score", "number", "group", "series", "lot", "pair"}
 _MEASURES |= {"count", "%", "percent", "part", "most", "suspicion", "degree", "kind", "amount"}
 _CALENDAR = re.compile(
     r"(mon|tues|wednes|thurs|fri|satur|sun|to|yester)?days?|(to)?night|morning|afternoon|evening"
-    r"|week(end)?s?|months?|years?|hours?|minutes?|time|gmt|bst|[ecmp][sd]t|[ap]\.? ?m\.?|(19|20)\d\d|\d+:\d+"
+    r"|week(end)?s?|months?|years?|hours?|minutes?|time|gmt|bst|[ecmp][sd]t"
+    r"|[ap]\.? ?m\.?|(19|20)\d\d|\d+:\d+"
     r"|(jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec)(\.|uary|ruary|ch|il|e|y|ust|e?m?ber|ober)?"
 )
 _QUOTES = re.compile(r"[\"“”`]|''|(?<!\w)['‘]|(?<![\ws])['’]|(?<=[^s])['’](?!\w)")
@@ -79,7 +80,7 @@ class Phraser:
     def __call__(self, head: int, trigger: range) -> Phrase:
         tree, self._doubt = self.tree, 0.0
         if tree.relation[head] in ("compound", "amod") and tree.head[head] > head:
-            self._doubt += 0.5  # "the shooting victim": the phrase is not about the event
+            self._doubt += 0.9  # "the shooting victim": the phrase is not about the event
             parts = [self._noun(tree.head[head], min(trigger))]
         elif tree.relation[head] == "subj" and tree.lemma[governor := tree.head[head]] in _HAPPEN:
             parts = self._clause(governor, range(governor, governor + 1))  # "quake struck Aceh"
@@ -129,7 +130,7 @@ class Phraser:
         return tree.relation[verb] == "xcomp" or (charged and tree.marker(verb) in _CHARGES)
 
     def _helpers(self, verb: int) -> list[int]:
-        """Auxiliaries, negations and hedges. "was arrested and charged" lends them to the second."""
+        """Auxiliaries, negations and hedges, also those shared: "was arrested and charged"."""
         tree = self.tree
         own = [
             child
@@ -204,6 +205,7 @@ class Phraser:
                 return tree.words[token]
             token = name
         text = self._noun(token, token)
+        self._doubt += 0.5 * is_calendar_word(tree.lower[token])
         whole = next(
             (c for c in tree.children[token] if tree.marker(c) == "of" and c > token), None
         )

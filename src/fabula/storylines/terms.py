@@ -2,13 +2,11 @@
 
 import math
 import re
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
 
 from fabula.document import Document
 from fabula.storylines.network import FOLDER, Array
@@ -47,6 +45,7 @@ def _news() -> tuple[int, dict[str, int]]:
     return int(total), {word: int(count) for count, *words in rows for word in words}
 
 
+@lru_cache(maxsize=1 << 16)
 def rarity(word: str) -> float:
     """Inverse document frequency in news at large.
 
@@ -56,40 +55,26 @@ def rarity(word: str) -> float:
     return math.log(total / (counts.get(word, 0) + UNSEEN))
 
 
-def count_matrix(bags: Sequence[Bag | Iterable[str]]) -> tuple[sparse.csr_array, list[str]]:
-    """A row for each bag of words, and the word of each column."""
-    columns: dict[str, int] = {}
-    counted = [bag if isinstance(bag, dict) else Counter(bag) for bag in bags]
-    indices = [columns.setdefault(word, len(columns)) for bag in counted for word in bag]
-    values = np.array([value for bag in counted for value in bag.values()], np.float32)
-    starts = np.cumsum([0, *map(len, counted)])
-    shape = len(counted), len(columns)
-    matrix = sparse.csr_array((values, np.array(indices, np.int32), starts), shape=shape)
-    matrix.sort_indices()
-    return matrix, list(columns)
+def entries(bags: Sequence[Bag]) -> tuple[Array, Array, Array, list[str]]:
+    """The row, column and value of each word of each bag, and the word of each column."""
+    numbers: dict[str, int] = {}
+    columns = [numbers.setdefault(word, len(numbers)) for bag in bags for word in bag]
+    values = np.array([value for bag in bags for value in bag.values()], np.float32)
+    rows = np.repeat(np.arange(len(bags)), [len(bag) for bag in bags])
+    return rows, np.array(columns, np.int64), values, list(numbers)
 
 
-def unit_rows(counts: sparse.csr_array, weights: Array) -> sparse.csr_array:
-    """Damped counts times the weight of each column, with each row scaled to length 1."""
-    matrix = counts.copy()
-    matrix.data = (np.log1p(matrix.data) * weights[matrix.indices]).astype(np.float32)
-    lengths = np.sqrt(matrix.power(2).sum(axis=1))
-    matrix.data /= np.repeat(lengths, np.diff(matrix.indptr)) + 1e-9
+def unit_weights(rows: Array, counts: Array, rarities: Array) -> Array:
+    """Damped counts times rarity, with each row scaled to length 1."""
+    values = np.log1p(counts) * rarities
+    return (values / (np.sqrt(np.bincount(rows, values**2))[rows] + 1e-9)).astype(np.float32)
+
+
+def tf_idf(bags: Sequence[Bag | Iterable[str]]) -> Array:
+    """A dense row for each of a few bags. A word that is listed, not weighted, counts once."""
+    counted = [bag if isinstance(bag, dict) else dict.fromkeys(bag, 1.0) for bag in bags]
+    rows, columns, counts, words = entries(counted)
+    matrix = np.zeros((len(bags), len(words)), np.float32)
+    rarities = np.array([rarity(word) for word in words])
+    matrix[rows, columns] = unit_weights(rows, counts, rarities[columns])
     return matrix
-
-
-def tf_idf(bags: Sequence[Bag | Iterable[str]]) -> sparse.csr_array:
-    counts, words = count_matrix(bags)
-    return unit_rows(counts, np.array([rarity(word) for word in words]))
-
-
-def row_dots(matrix: sparse.csr_array, first: Array, second: Array) -> Array:
-    """The dot product of each pair of rows."""
-    blocks = [
-        matrix[first[n : n + _PAIRS]].multiply(matrix[second[n : n + _PAIRS]]).sum(axis=1)
-        for n in range(0, len(first), _PAIRS)
-    ]
-    return np.concatenate([np.zeros(0, np.float32), *blocks])
-
-
-_PAIRS = 20_000  # multiplied at once

@@ -33,9 +33,13 @@ def against_dates(edge: Edge, dates: Sequence[Dated]) -> bool:
 
 def cycles(edges: Iterable[Edge]) -> list[list[int]]:
     """The sets of nodes that can all be reached from each other."""
-    ends = np.array(list(edges), dtype=np.int32).reshape(-1, 2).T
-    if ends.shape[1] < 2:
+    inner = list(edges)
+    for _ in range(3):  # most small graphs are gone once their loose ends are cut off
+        sources, targets = {a for a, _ in inner}, {b for _, b in inner}
+        inner = [(a, b) for a, b in inner if a in targets and b in sources]
+    if not inner:
         return []
+    ends = np.array(inner, dtype=np.int32).T
     size = ends.max() + 1
     graph = sparse.csr_array((np.ones(ends.shape[1]), tuple(ends)), shape=(size, size))
     found = defaultdict(list)
