@@ -26,7 +26,7 @@ def test_categories_are_ranked_and_small_ones_get_no_verdict(result):
     assert trials.homogeneity == pytest.approx(6 / 7, abs=0.001)
     assert [share for _, share in trials.foreseen] == pytest.approx([1 / 14] * 10, abs=0.001)
     assert small.interval and small.note == "15 documents; a verdict needs 30"
-    assert tiny.homogeneity is None and "needs 300 events" in tiny.note
+    assert tiny.homogeneity is None and "needs 250 events" in tiny.note
 
 
 def test_a_near_copy_is_set_aside_and_named(result):

@@ -15,7 +15,7 @@ from fabula.errors import InputError, TooLittleTextError
 from fabula.formats.salience import read_gold
 from fabula.progress import Progress, silent
 from fabula.report import homogeneity as report
-from fabula.results import Table
+from fabula.results import LeftOut, Table
 from fabula.schemas import nastea, stability
 from fabula.schemas.homogeneity import FLAT, STABILITY_DOCUMENTS, THRESHOLD, Assessor
 from fabula.schemas.homogeneity_result import (
@@ -180,13 +180,16 @@ def evaluate_nastea(
     found = assessor.nastea(assessor.groups, progress)
     if not found:
         raise TooLittleTextError(f"too little text for NASTEA: {_LITTLE_GOLD}")
+    header = provenance(corpus)
+    unscored = sorted(assessor.groups.keys() - {FLAT, *found})
+    header["left_out"] += [LeftOut(f"category {name}", _LITTLE_GOLD) for name in unscored]
     return NasteaResult(
         gold=description,
         settings=settings,
         whole_phrases=paper,
         flat=found.pop(FLAT, None),
         categories=found,
-        **provenance(corpus),
+        **header,
     )
 
 

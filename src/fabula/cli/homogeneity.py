@@ -167,7 +167,7 @@ def nastea(
             source.paths, output, flat=flat, paper=paper, progress=progress, **options
         )
     if result.left_out:
-        warn(f"Left out {counted(len(result.left_out), 'item')} of the input; --json lists them.")
+        warn(f"Files, rows and categories left out: {len(result.left_out):,}; --json lists them.")
     if json:
         _say_struct(result)
         return

@@ -26,7 +26,7 @@ from fabula.schemas.settings import Settings
 from fabula.schemas.stability import stability
 from fabula.schemas.table import COLUMNS, Array, EventTable, owners, read_events
 
-FLAT = ""  # the group of all documents; no category has this name
+FLAT = "\0"  # the group of all documents; no category has this name
 THRESHOLD = 0.3  # about what ordinary news scores with three in ten texts replaced by a template
 MIN_DOCUMENTS = 30  # for a verdict
 STABILITY_DOCUMENTS = 5000

@@ -21,8 +21,8 @@ FOLDS = 10
 PASSES = 200  # times that each document is held out
 RESAMPLES, RESAMPLE_PASSES = 200, 4
 
-# Every fold must leave a full sample, and a few long documents must not supply it alone.
-MIN_EVENTS, MOST_FROM_ONE = 300, 25
+# The other folds must hold a full sample, and a few long documents must not supply it alone.
+MIN_EVENTS, MOST_FROM_ONE = 250, 25
 
 kernel = njit(cache=True, nogil=True)
 
