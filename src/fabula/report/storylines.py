@@ -25,12 +25,22 @@ from fabula.storylines.result import (
 STORIES = 150  # told in full; more would make the page slow to open
 INDEXED = 2000
 MAIN, ALL = 14, 40  # events on a timeline at first, and on request
-SENTENCES = 30  # quoted for one event
+SENTENCES, LINKS = 30, 5  # quoted for one event
 _MONTHS = "January February March April May June July August September October November December"
 _PARTS = {"SP": "spring", "SU": "summer", "FA": "autumn", "WI": "winter"}
 _PARTS |= {f"{n:02}": name for n, name in enumerate(_MONTHS.split(), 1)}
 _DOUBTS = {"UNCERTAIN": "alleged or uncertain", "HYPOTHETICAL": "planned or supposed"}
 _DOUBTS |= {"GENERIC": "said in general"}
+
+
+class Tie(NamedTuple):
+    """A link, as seen from one of its ends."""
+
+    words: str
+    other: Event
+    claims: list[Claim]
+    quoted: list[Claim]
+    marks: list[Mention]
 
 
 class Dot(NamedTuple):
@@ -96,23 +106,39 @@ class View:
         main = (event.id for event in self.shown if event.id in self.main)
         self.numbers = {id: number for number, id in enumerate(main, 1)}
         self.links = [k for k in story.links if {k.cause, k.effect} <= shown and k.support >= FIRM]
+        self._disputed = [
+            link
+            for link in story.time_links
+            if link.relation == "BEFORE"
+            and {link.source, link.target} <= shown
+            and len({claim.modality for claim in link.claims}) > 1
+        ]
         self._between = {(link.cause, link.effect): link for link in self.links}
 
     def link(self, cause: str, effect: str) -> Link | None:
         return self._between.get((cause, effect))
 
-    def links_of(self, event: Event) -> list[Link]:
-        own = (link for link in self.links if event.id in (link.cause, link.effect))
-        return sorted(own, key=lambda link: -link.sources)[:6]
+    def links_of(self, event: Event) -> list[Tie]:
+        """An event's strongest plot links, and any order on whose certainty sources differ."""
+        plot = (link for link in self.links if event.id in (link.cause, link.effect))
+        ties = [
+            self._tie(event, link.cause, link.effect, ("Leads to", "Follows from"), link.claims)
+            for link in sorted(plot, key=lambda link: -link.support)[:LINKS]
+        ]
+        order = (link for link in self._disputed if event.id in (link.source, link.target))
+        words = "Comes before", "Comes after"
+        return ties + [self._tie(event, k.source, k.target, words, k.claims) for k in order][:LINKS]
 
-    def claims(self, link: Link) -> list[Claim]:
-        """The clearest evidence for a link, with at least one piece for each modality."""
-        ranked = sorted(link.claims, key=lambda claim: (len(claim.sentences), -(claim.score or 1)))
-        return list({claim.modality: claim for claim in reversed(ranked)}.values())
-
-    def marks(self, link: Link, sentence: int) -> list[Mention]:
-        ends = self.events[link.cause], self.events[link.effect]
-        return [m for event in ends for m in event.mentions if m.sentence == sentence]
+    def _tie(
+        self, event: Event, first: str, second: str, words: tuple[str, str], claims: list[Claim]
+    ) -> Tie:
+        """The clearest evidence is quoted, one piece for each modality."""
+        ranked = sorted(claims, key=lambda claim: (-len(claim.sentences), claim.score or 1))
+        marks = [*self.events[first].mentions, *self.events[second].mentions]
+        quoted = {claim.modality: claim for claim in ranked}.values()
+        forward = first == event.id
+        other = self.events[second if forward else first]
+        return Tie(words[not forward], other, claims, list(quoted), marks)
 
     def days(self) -> list[tuple[str | None, list[Event]]]:
         """Runs of events with one date. A lesser event with none does not break a run."""

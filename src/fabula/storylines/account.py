@@ -16,7 +16,7 @@ def main_events(events: Sequence[Event], climax: Sequence[str]) -> Iterator[Even
     """The climaxes, then the most important events, less those whose label says nothing new."""
     shown: list[Event] = []
     for event in sorted(events, key=lambda event: (event.id not in climax, -event.importance)):
-        again = (repeats(event.label, o.label) and not _dated_apart(event, o) for o in shown)
+        again = (repeats(event, o) and not _dated_apart(event, o) for o in shown)
         if event.id in climax or not (event.aside or len(content(event.label)) < 2 or any(again)):
             shown.append(event)
             yield event

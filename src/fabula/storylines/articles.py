@@ -29,6 +29,7 @@ class Anchor(NamedTuple):
 
     relation: Relation  # "time RELATION event"; AFTER marks an event that is past at that time
     period: Period | None
+    modality: Modality | None
     score: float | None
     stated: bool  # annotated, or said in so many words; otherwise inferred from the context
 
@@ -95,11 +96,15 @@ class Article:
     orders: list[Order]
     plot_links: list[PlotLink]  # between mentions
 
+    def opens_with(self, mention: Mention) -> bool:
+        """Whether a mention is in the headline or in the first sentence that tells of an event."""
+        told = (m.sentence for m in self.mentions if m.sentence != self.headline and not m.aside)
+        return mention.sentence <= next(told, 0)
+
     def is_news(self, mention: Mention) -> bool:
-        """Whether a mention is a main verb of the headline or of the first sentence after it."""
-        opening = (m.sentence for m in self.mentions if m.sentence != self.headline and not m.aside)
+        """Whether a mention is a main verb of the opening."""
         main = mention.relation in ("root", "conj", "ccomp") and mention.tag.startswith("VB")
-        return main and not mention.aside and mention.sentence <= next(opening, 0)
+        return main and not mention.aside and self.opens_with(mention)
 
     @property
     def heading(self) -> str | None:
@@ -193,7 +198,9 @@ def _time_links(
             stated = link.score is None or (
                 link.score >= SURE and _is_said_of(tree, holders[time.index], mention.head)
             )
-            mention.anchors.append(Anchor(relation, period(when.value), link.score, stated))
+            mention.anchors.append(
+                Anchor(relation, period(when.value), link.modality, link.score, stated)
+            )
     return orders
 
 

@@ -6,13 +6,14 @@ from typing import cast
 
 import numpy as np
 
+from fabula.annotators.modality import of_link
 from fabula.document import Document
 from fabula.progress import Progress, silent
 from fabula.storylines import climax, grouping, timeline
 from fabula.storylines.account import account
 from fabula.storylines.articles import Article, read_article
 from fabula.storylines.checks import problems
-from fabula.storylines.dates import date_of
+from fabula.storylines.dates import date_of, hedged
 from fabula.storylines.labels import best_mention, label, title
 from fabula.storylines.pairs import Place
 from fabula.storylines.relations import Relation
@@ -88,7 +89,10 @@ def storyline(story: Story, id: str, ranking: Ranking) -> Storyline:
     for number in order:
         places = list(story.instances[number])
         places.insert(0, places.pop(best_mention(places, dates[number].period)))
-        claims = [Dating(when.value, documents) for when, documents in dates[number].claims]
+        claims = [
+            Dating(when.value, documents, hedged(places, when))
+            for when, documents in dates[number].claims
+        ]
         events[number] = Event(
             id=ids[number],
             label=label(places[0][1]),
@@ -181,7 +185,6 @@ class _Sentences:
         for article, source, target, name, modality, score in evidence:
             ends = sorted({article.mentions[end].sentence for end in (source, target)})
             numbers = [self.number(article, sentence) for sentence in ends]
-            found.append(
-                Claim(article.id, name, modality or "ACTUAL", score and round(score, 2), numbers)
-            )
+            stance = modality or of_link(*(article.mentions[end].event for end in (source, target)))
+            found.append(Claim(article.id, name, stance, score and round(score, 2), numbers))
         return found

@@ -15,11 +15,20 @@ WEIGHTS_NAME = "climax"
 
 
 def paper(story: Story) -> Array:
-    """Incoming PRECONDITION and outgoing FALLING_ACTION links, once for each article with them."""
+    """Incoming PRECONDITION and outgoing FALLING_ACTION links.
+
+    Every annotated link counts, in each article that has it. A predicted link is copied to all
+    the mentions of its two events, so its copies in one article count as one.
+    """
     scores = np.zeros(len(story.instances))
-    for (cause, effect), evidence in story.plot_links.items():
-        for piece in evidence:
-            scores[effect if piece.label == "PRECONDITION" else cause] += 1
+    for article in story.articles:
+        instance, predicted = story.instance_of[article.id], set()
+        for link in article.plot_links:
+            cause, effect = instance[link.cause], instance[link.effect]
+            if cause != effect and (cause, effect, link.label) not in predicted:
+                scores[effect if link.label == "PRECONDITION" else cause] += 1
+            if link.score is not None:
+                predicted.add((cause, effect, link.label))
     return scores
 
 

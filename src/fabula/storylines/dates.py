@@ -71,6 +71,17 @@ def date_of(instance: Sequence[Place]) -> Dated:
     return Dated(None, [], min(past or future or published, default=None))
 
 
+def hedged(instance: Sequence[Place], days: Period) -> list[str]:
+    """The articles that state a date, but never as a fact."""
+    found = {
+        (article.id, anchor.modality in (None, "ACTUAL"))
+        for article, mention in instance
+        for own, anchor in _anchors(article, mention)
+        if anchor.stated and own == days
+    }
+    return sorted(id for id, _ in found if (id, True) not in found)
+
+
 def agrees(place: Place, days: Period | None) -> bool:
     """Whether a mention is itself anchored to a date."""
     return days is not None and any(own.meets(days) for own, _ in _anchors(*place))
@@ -101,7 +112,7 @@ def occasions(places: Sequence[Place]) -> list[int]:
         inferred = (days for days, anchor in _anchors(*place) if (anchor.score or 0) >= SURE)
         when = stated or next(inferred, None)
         found.append(next((n for n, span in enumerate(spans) if when and _near(when, span)), None))
-    openings = [n for n, (_, mention) in zip(found, places, strict=True) if mention.sentence < 3]
+    openings = [n for n, (a, mention) in zip(found, places, strict=True) if a.opens_with(mention)]
     told = [n for n in openings if n is not None] or [n for n in found if n is not None]
     usual = max(told, key=told.count)
     if openings and set(openings) == {None} and _is_other_news(places, spans[usual]):
@@ -111,7 +122,7 @@ def occasions(places: Sequence[Place]) -> list[int]:
 
 def _is_other_news(places: Sequence[Place], days: Period) -> bool:
     """Whether articles open with it as their news, though they are undated or long after `days`."""
-    fresh = (a for a, m in places if m.sentence < 3 and (a.is_news(m) or m.relation == "subj"))
+    fresh = (a for a, m in places if a.opens_with(m) and (a.is_news(m) or m.relation == "subj"))
     return any(not (article.day and _near(article.day, days)) for article in fresh)
 
 

@@ -81,7 +81,7 @@ def title(articles: Sequence[Article], climax: Event | None) -> str:
     return best or (climax.label if climax else articles[0].id)
 
 
-def repeats(label: str, other: str) -> bool:
-    """Whether a reader who has seen `other` would learn next to nothing from `label`."""
-    own, known = content(label), content(other)
-    return len(own - known) <= len(own) // 4
+def repeats(event: Event, other: Event) -> bool:
+    """Whether a reader who has seen the label of `other` would learn next to nothing new."""
+    own, known = content(event.label), content(other.label)
+    return len(own - known) <= len(own) // 4 and content(event.mentions[0].text) <= known

@@ -24,6 +24,7 @@ _CALENDAR = re.compile(
 _QUOTES = re.compile(r"[\"“”`]|''|(?<!\w)['‘]|(?<![\ws])['’]|(?<=[^s])['’](?!\w)")
 _HAPPEN = {"strike", "hit", "rock", "shake", "jolt", "rattle", "sweep", "erupt", "break", "occur"}
 _ACCUSE = {"accuse", "charge", "suspect", "convict", "acquit", "deny", "admit", "blame", "guilty"}
+_ACTORS = ("subj", "subjpass", "obj", "iobj", "agent")
 _CHARGES = ("of", "for", "with", "to")
 _ASIDES = {"according", "after", "before", "during", "since", "despite", "like", "until", "ago"}
 
@@ -231,7 +232,8 @@ class Phraser:
         people = [
             t for t in near if t in self._people and tree.sentence[t] >= tree.sentence[pronoun] - 1
         ]
-        alone = {tree.lower[t] for t in people} == {tree.lower[name]}
+        actors = [t for t in near if tree.tag[t] == "NNP" and tree.relation[t] in _ACTORS]
+        alone = people and {tree.lower[t] for t in (*people, *actors)} == {tree.lower[name]}
         return people[-1] if alone and tree.head[people[-1]] != tree.head[pronoun] else None
 
     def _noun(self, head: int, latest_start: int) -> str:

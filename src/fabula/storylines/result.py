@@ -45,6 +45,7 @@ class Dating(Struct, gc=False):
 
     date: str
     documents: list[str]
+    hedged: list[str]  # those of them whose link to it is not ACTUAL
 
 
 class Event(Struct, kw_only=True):

@@ -1,0 +1,74 @@
+"""`fabula storyline` and its files."""
+
+import json
+
+import pytest
+from lxml import etree
+from news import report, worked_example
+
+from fabula import Storylines, build_storylines, formats
+
+
+@pytest.fixture
+def source(tmp_path):
+    formats.write(worked_example(), "jsonl", tmp_path / "reports.jsonl")
+    return tmp_path / "reports.jsonl"
+
+
+def test_json_has_the_promised_keys_and_is_the_saved_result(fabula, source, tmp_path):
+    status, output, errors = fabula(
+        "storyline", source, "-o", tmp_path / "out", "--json", "--paper"
+    )
+    assert not status
+    assert output == (tmp_path / "out/result.json").read_text(encoding="utf-8")
+    assert "1 date conflict" in errors
+    (story,) = json.loads(output)["storylines"]
+    assert story["documents"] == ["one", "two"]
+    pointing, shooting, _ = story["events"]
+    assert story["climax"] == [shooting["id"]]
+    assert (pointing["date"], shooting["date"]) == (None, "2013-03-09")
+    assert {"document", "start", "end", "text"} <= shooting["mentions"][0].keys()
+    assert (pointing["id"], shooting["id"]) in [(k["cause"], k["effect"]) for k in story["links"]]
+    assert Storylines.load(tmp_path / "out").to_json() == output
+
+
+def test_the_summary_tells_the_story(fabula, source, tmp_path):
+    _, output, _ = fabula("storyline", source, "-o", tmp_path / "out", "--climax", "paper")
+    parts = [line.split()[0] for line in output.splitlines() if line.startswith("  ")]
+    assert parts == ["before", "CLIMAX", "after"]
+
+
+def test_a_wrong_setting_is_refused_before_any_work(fabula, source, tmp_path):
+    status, _, errors = fabula("storyline", source, "-o", tmp_path / "out", "--climax", "best")
+    assert (status, errors.count("\n")) == (1, 1)
+    assert "prominence, paper" in errors
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_graph_of_the_users_own_is_not_overwritten(fabula, source, tmp_path):
+    (tmp_path / "storylines.graphml").write_text("mine")
+    status, _, errors = fabula("storyline", source, "-o", tmp_path)
+    assert status == 1
+    assert "would be overwritten" in errors
+    assert (tmp_path / "storylines.graphml").read_text() == "mine"
+
+
+@pytest.mark.parametrize("task", ["stories", "climax"])
+def test_scoring_names_the_corpus_that_it_needs(fabula, source, task):
+    status, _, errors = fabula("evaluate", task, source)
+    assert status == 1
+    assert "ECB+" in errors
+
+
+def test_graphml_and_tables_hold_the_events_and_links(tmp_path):
+    odd = report("three", "The <b>&\x01 crowd [rioted=riot] later.")
+    result = build_storylines([*worked_example(), odd], tmp_path)
+    (story,) = result.storylines
+    graph = etree.parse(tmp_path / "storylines.graphml")
+    labels = {n.get("id"): n.findtext("{*}data[@key='label']") for n in graph.iter("{*}node")}
+    assert labels == {event.id: event.label.replace("\x01", " ") for event in story.events}
+    edges = [(edge.get("source"), edge.get("target")) for edge in graph.iter("{*}edge")]
+    assert edges == [(link.cause, link.effect) for link in story.links]
+    assert list(result.to_frame()["event"]) == list(labels)
+    assert sorted(result.to_frame("links")["sources"]) == [1, 1, 2]
+    assert result.select(story.id).storylines == [story]

@@ -1,0 +1,72 @@
+"""Annotated news reports written in a short notation, for the tests of storylines."""
+
+import re
+
+from fabula.annotators.pipeline import STORY_LAYERS, Pipeline
+from fabula.document import GOLD, Document, Event, Node, PlotLink, Time, TimeLink
+from fabula.storylines.build import build
+from fabula.storylines.result import Settings
+
+_EVENT = re.compile(r"\[([^\]=]+)=(\w+)\]")
+
+
+def report(id, text, plot="", times="", date=None):
+    """A document from "Police [shot=shooting] him", where `shooting` names the instance.
+
+    `plot` is "cause LABEL effect, ...". `times` is "source RELATION target [MODALITY], ...", where
+    an end that starts with a digit is a time value.
+    """
+    document = Document(id=id, text=_EVENT.sub(r"\1", text), date=date, categories=["topic"])
+    for mark in _EVENT.finditer(text):
+        start = len(_EVENT.sub(r"\1", text[: mark.start()]))
+        document.events.append(Event(start, start + len(mark[1]), instance=mark[2]))
+    numbers = {event.instance: n for n, event in reversed(list(enumerate(document.events)))}
+
+    def node(name):
+        if not name[0].isdigit():
+            return Node("events", numbers[name])
+        document.times.append(Time(value=name))
+        return Node("times", len(document.times) - 1)
+
+    for cause, label, effect in map(str.split, filter(None, plot.split(", "))):
+        document.plot_links.append(PlotLink(numbers[cause], numbers[effect], label))
+    for source, relation, target, *modality in map(str.split, filter(None, times.split(", "))):
+        link = TimeLink(node(source), node(target), relation, modality=next(iter(modality), None))
+        document.time_links.append(link)
+    layers = ("events", "instances", "times", "time_links", "plot_links")
+    document.layers = dict.fromkeys(layers, GOLD)
+    return Pipeline(STORY_LAYERS)(document)
+
+
+def story(*documents, **settings):
+    """The one storyline of some annotated documents."""
+    (found,) = build(documents, len(documents), Settings(stories="one", **settings))
+    return found
+
+
+def event(storyline, word):
+    """The event of which some mention is this word."""
+    (found,) = (e for e in storyline.events if any(m.text == word for m in e.mentions))
+    return found
+
+
+def worked_example():
+    """The paper's two reports of a police shooting, retold."""
+    return [
+        report(
+            "one",
+            "Two officers [shot=shooting] and [killed=killing] a teenager, who had allegedly "
+            "[aimed=pointing] a pistol at them.",
+            "pointing PRECONDITION shooting, pointing PRECONDITION killing, "
+            "shooting FALLING_ACTION killing",
+            "pointing BEFORE shooting UNCERTAIN, 2013-03-09 INCLUDES shooting",
+            "2013-03-11",
+        ),
+        report(
+            "two",
+            "The youth [levelled=pointing] a revolver, and then the patrol [opened fire=shooting].",
+            "pointing PRECONDITION shooting",
+            "pointing BEFORE shooting ACTUAL, 2013-03-10 INCLUDES shooting UNCERTAIN",
+            "2013-03-12",
+        ),
+    ]

@@ -1,0 +1,110 @@
+"""The page of storylines, in a real browser, and the layout of its graph."""
+
+from itertools import combinations
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from msgspec.structs import replace
+from news import report, story, worked_example
+
+from fabula.report.plot_graph import BOX_HEIGHT, BOX_WIDTH, lay_out
+from fabula.report.storylines import in_words, page
+from fabula.storylines.build import build
+from fabula.storylines.result import Claim, Link, Settings, StorylineSet
+
+MARKUP = '</script></title>"><img src=x><script>document.title="ran"</script>{{7*7}}'
+
+
+@pytest.fixture(scope="module")
+def result():
+    flood = report(MARKUP, f"The river [flooded=flood] the valley {MARKUP}.")
+    flood.categories, flood.title = ["flood"], MARKUP
+    settings = Settings(climax="paper")
+    found = build([*worked_example(), flood], 3, settings)
+    return StorylineSet(settings=settings, storylines=found, documents=3)
+
+
+def test_several_stories_open_on_an_index_that_leads_to_each(visit, result):
+    tab = visit(page(result))
+    assert tab.locator("#index").is_visible()
+    assert not tab.locator("#s1").is_visible()
+    tab.fill("#find", "onE")
+    tab.locator("#index tbody tr:visible a").click()
+    assert tab.locator("#s1").is_visible()
+    assert not tab.locator("#index").is_visible()
+    tab.go_back()
+    tab.locator("#index").wait_for()
+
+
+def test_an_events_sentences_and_disagreements_are_one_click_away(visit, result):
+    tab = visit(page(replace(result, storylines=result.storylines[:1])))
+    assert not tab.locator("#index").count()
+    peak = tab.locator(".account .peak")
+    assert "2 sources" in peak.inner_text()
+    assert "also dated 10 Mar 2013" in peak.inner_text()
+    for link in (peak.locator("a"), tab.locator(".arc a.peak"), tab.locator(".graph a.peak")):
+        link.click()
+        shown = tab.locator("dialog[open]").inner_text()
+        assert "Two officers shot and killed" in shown
+        assert "the patrol opened fire" in shown
+        assert "Comes after “teenager had allegedly aimed pistol" in shown
+        assert "as fact in 1, alleged or uncertain in 1" in shown
+        tab.keyboard.press("Escape")
+
+
+def test_a_users_text_stays_text(visit, result):
+    tab = visit(page(result), "#s2")
+    assert tab.locator("#s2 h2").text_content() == MARKUP
+    assert not tab.locator("img").count()
+    assert tab.title() != "ran"
+
+
+def test_without_a_script_every_story_is_on_the_page(visit, result):
+    tab = visit(page(result), java_script_enabled=False)
+    assert all(tab.locator(id).is_visible() for id in ("#index", "#s1", "#s2"))
+
+
+def test_a_phone_needs_no_sideways_scrolling(visit, result):
+    tab = visit(page(result), "#s1", viewport={"width": 360, "height": 700})
+    assert tab.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_stories_beyond_the_limit_are_listed_and_not_told(result):
+    html = page(result, most=1)
+    assert 'id="s1"' in html
+    assert 'id="s2"' not in html
+    assert 'select("s2")' in html
+
+
+@pytest.fixture(scope="module")
+def events():
+    model = story(*worked_example()).events[0]
+    return [replace(model, id=str(number)) for number in range(20)]
+
+
+@given(st.sets(st.tuples(st.integers(0, 19), st.integers(0, 19)), max_size=80))
+def test_the_boxes_of_a_graph_never_overlap_and_causes_stand_above(events, edges):
+    claims = [Claim("a", "PRECONDITION", "ACTUAL", None, [0])]
+    links = [Link(str(a), str(b), "PRECONDITION", claims) for a, b in edges if a != b]
+    if graph := lay_out(events, links, 16):
+        for one, other in combinations(graph.boxes, 2):
+            assert abs(one.x - other.x) >= BOX_WIDTH or abs(one.y - other.y) >= BOX_HEIGHT
+        assert all(0 <= box.x <= graph.width - BOX_WIDTH for box in graph.boxes)
+        heights = {box.event.id: box.y for box in graph.boxes}
+        assert all(heights[a.link.cause] < heights[a.link.effect] for a in graph.arrows)
+
+
+@pytest.mark.parametrize(
+    ("value", "words"),
+    [
+        ("2013-03-09", "9 March 2013"),
+        ("2013-03", "March 2013"),
+        ("2013-W10", "week of 4 March 2013"),
+        ("2013-WI", "winter 2013"),
+        ("199X", "the 1990s"),
+        (None, "undated"),
+    ],
+)
+def test_dates_in_words(value, words):
+    assert in_words(value) == words
