@@ -20,7 +20,7 @@ from fabula.schemas.settings import DEFAULTS, PAPER, Settings
 PREVIEW = 60  # schemas in a notebook's view
 
 _COLUMNS = {
-    "schemas": ("support", "roles"),
+    "schemas": ("support", "minor", "roles"),
     "slots": ("verb", "slot", "role", "types"),
     "documents": ("document", "presence"),
     "passages": ("document", "start", "end", "text"),
@@ -140,7 +140,7 @@ def _rows(table: str, category: Category) -> Iterator[tuple[Any, ...]]:
         return
     for n, schema in enumerate(category.schemas):
         if table == "schemas":
-            yield n, schema.support, "; ".join(map(str, schema.roles))
+            yield n, schema.support, schema.minor, "; ".join(map(str, schema.roles))
         elif table == "slots":
             for number, role in enumerate(schema.roles, 1):
                 yield from ((n, *slot, number, ", ".join(role.types)) for slot in role.slots)

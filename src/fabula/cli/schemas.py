@@ -104,7 +104,7 @@ def summarise(categories: dict[str, "Category"]) -> None:
         sizes = counted(len(category.schemas), "schema"), counted(category.documents, "document")
         say()
         say(f"{name}: {sizes[0]} in {sizes[1]}")
-        ranked = sorted(category.schemas, key=lambda schema: -schema.support)
+        ranked = sorted(category.schemas, key=lambda schema: (schema.minor, -schema.support))
         for schema in ranked[: max(3, _LINES // len(shown))]:
             types = [kind for role in schema.roles[:1] for kind in role.types[:3]]
             role = f"  ({', '.join(types)})" if types else ""

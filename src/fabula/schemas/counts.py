@@ -36,7 +36,7 @@ class Counts:
 
 def adaptive_min_count(fillers: int) -> int:
     """Ask more documents of a pair as the text grows, since more pairs then recur by chance."""
-    return max(2, round(math.sqrt(fillers) / 150))
+    return max(2, round(math.sqrt(fillers) / 300))
 
 
 def count(table: EventTable, settings: Settings) -> Counts:

@@ -65,6 +65,7 @@ class Schema(Struct):
     roles: list[Role]  # the longest chain first
     lone_slots: list[tuple[str, Slot]] = []  # attested, but in no chain: dashed in figure 1.1
     support: int = 0  # documents in which one entity fills two or more slots of a role
+    minor: bool = False  # grown from the pairs that the leading schemas leave
     order: list[Order] = []
     examples: list[Passage] = []
     most_present: list[Presence] = []

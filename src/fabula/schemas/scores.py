@@ -10,7 +10,7 @@ from fabula.schemas.smoothing import slot_vectors, smoothed_pmi
 from fabula.schemas.table import Array, owners
 
 HALF_TRUSTED = 6  # documents that a pair needs to keep half of its smoothed PMI
-NEGLIGIBLE = 0.5  # bits; many weak ties must not add up to a place in a schema
+NEGLIGIBLE = 0.25  # bits; many weak ties must not add up to a place in a schema
 
 
 class Similarities(NamedTuple):

@@ -34,14 +34,14 @@ class Settings(Struct, frozen=True, kw_only=True):
     events: int = 6  # the most verbs in a schema
     schemas: int = 800  # the most schemas grown for a category
     type_weight: float = 0.05  # lambda
-    beta: float = 0.3  # the score of a slot that joins no chain
+    beta: float = 0.2  # the score of a slot that joins no chain
     min_count: int | None = None  # documents that must attest a pair; None adapts to the corpus
-    window: int = 4  # how many of an entity's events apart two slots may be; 0 is any number
+    window: int = 6  # how many of an entity's events apart two slots may be; 0 is any number
     reprints: bool = False  # whether a sentence copied from another document counts again
     damping: float = 0.5  # a pair in a chain of n + 1 slots weighs n ** -damping
     smoothing: bool = True  # draw the PMI of a rare pair toward what similar slots suggest
     chain_bonus: bool = False  # whether a chain's own score counts toward any slot joining it
-    max_overlap: float = 0.5  # of a schema's verbs with a better schema; 1 keeps every schema
+    max_overlap: float = 0.5  # of a schema's verbs with a stronger one; 1 keeps every schema
     min_events: int = 3  # smaller schemas are dropped
     stop_verbs: tuple[str, ...] = STOP_VERBS
     seed: int = 0

@@ -21,6 +21,7 @@ function update() {
         cell.classList.toggle("found", words.some((word) => begins(verbs[row], word)));
       });
     }
+    for (const divider of section.querySelectorAll(".divider")) divider.hidden = words.length > 0;
     const picked = !picker.value || picker.value === section.id;
     section.hidden = !picked || !found;
     if (picked) shown += found;
