@@ -49,7 +49,7 @@ def test_an_events_sentences_and_disagreements_are_one_click_away(visit, result)
         assert "Two officers shot and killed" in shown
         assert "the patrol opened fire" in shown
         assert "Comes after “teenager had allegedly aimed pistol" in shown
-        assert "as fact in 1, alleged or uncertain in 1" in shown
+        assert "in 2 sources, alleged or uncertain in 1" in shown
         tab.keyboard.press("Escape")
 
 

@@ -105,7 +105,9 @@ class View:
         self.shown = [event for event in story.events if event.id in shown]
         main = (event.id for event in self.shown if event.id in self.main)
         self.numbers = {id: number for number, id in enumerate(main, 1)}
-        self.links = [k for k in story.links if {k.cause, k.effect} <= shown and k.support >= FIRM]
+        among = {(k.cause, k.effect): k for k in story.links if {k.cause, k.effect} <= shown}
+        self._between = {ends: link for ends, link in among.items() if self._is_firm(link, among)}
+        self.links = list(self._between.values())
         self._disputed = [
             link
             for link in story.time_links
@@ -113,7 +115,15 @@ class View:
             and {link.source, link.target} <= shown
             and len({claim.modality for claim in link.claims}) > 1
         ]
-        self._between = {(link.cause, link.effect): link for link in self.links}
+
+    def _is_firm(self, link: Link, among: dict[tuple[str, str], Link]) -> bool:
+        """Annotated links all are. A predicted one must beat its opposite, and fit the dates."""
+        if any(claim.score is None for claim in link.claims):
+            return True
+        opposite = among.get((link.effect, link.cause))
+        cause, effect = (period(self.events[end].date) for end in (link.cause, link.effect))
+        backwards = cause and effect and cause.first > effect.last
+        return link.support - (opposite.support if opposite else 0) >= FIRM and not backwards
 
     def link(self, cause: str, effect: str) -> Link | None:
         return self._between.get((cause, effect))

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
 from itertools import islice
 
+from fabula.storylines.dates import RECENT
 from fabula.storylines.labels import content, repeats
 from fabula.storylines.relations import period
 from fabula.storylines.result import FIRM, Account, Event, Link, TimeLink, support
@@ -31,7 +32,8 @@ def account(
 ) -> Account:
     """An event is put before or after the climax only if its date or its links say so.
 
-    An inferred date is trusted only for `news`, the events with which some article opens.
+    An inferred date must be well apart from the climax's, except for `news`, the events with which
+    some article opens.
     """
     lead: defaultdict[tuple[str, str], float] = defaultdict(float)
     ordered = [(k.source, k.target, k.claims) for k in time_links if k.relation == "BEFORE"]
@@ -41,14 +43,20 @@ def account(
     places = {event.id: place for place, event in enumerate(events)}
     found = Account()
     for event in islice(main_events(events, [climax.id]), 1, _CONSIDERED):
-        dated = _apart(event, climax) and (bool(event.dates) or event.id in news)
+        trusted = event.dates or event.id in news
+        dated = _apart(event, climax, 0 if trusted else RECENT)
         if event.index < climax.index:
             side = "before"
             linked = any(lead[event.id, other] >= FIRM for other in (climax.id, *found.before))
         else:
             side = "after"
             linked = any(lead[other, event.id] >= FIRM for other in (climax.id, *found.after))
-        if event.index == climax.index or not (dated or linked):
+        # Beside a climax with no date, an event with one is most often its background.
+        if (
+            event.index == climax.index
+            or not (dated or linked)
+            or (event.dates and not climax.date)
+        ):
             side = "unplaced"
         if len(getattr(found, side)) < _MOST[side]:
             getattr(found, side).append(event.id)
@@ -57,9 +65,9 @@ def account(
     return found
 
 
-def _apart(event: Event, other: Event) -> bool:
+def _apart(event: Event, other: Event, days: int = 0) -> bool:
     first, second = period(event.date), period(other.date)
-    return bool(first and second and not first.meets(second))
+    return bool(first and second and not first.meets(second, days))
 
 
 def _dated_apart(event: Event, other: Event) -> bool:

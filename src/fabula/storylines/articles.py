@@ -125,12 +125,12 @@ def read_article(document: Document) -> Article:
     by_sentence: list[list[str]] = [[] for _ in range(len(document.sentences) + 1)]
     for token, word in words.items():
         by_sentence[tree.sentence[token]].append(word)
-    phraser = Phraser(document, tree)
+    phraser, names = Phraser(document, tree), _names(document, tree)
     mentions: dict[int, Mention] = {}
     for number, event in enumerate(document.events):
         trigger = tokens.within(event.trigger.start, event.trigger.end)
         if trigger and not event.minor:
-            mentions[number] = _mention(event, trigger, tree, phraser, words)
+            mentions[number] = _mention(event, trigger, tree, phraser, words, names)
     places = {number: place for place, number in enumerate(mentions)}
     created = (period(time.value) for time in document.times if time.creation)
     day = next(filter(None, (period(document.date), *created)), None)
@@ -154,6 +154,17 @@ def read_article(document: Document) -> Article:
             if k.cause in places and k.effect in places
         ],
     )
+
+
+def _names(document: Document, tree: Tree) -> dict[int, int]:
+    """For the head of each entity mention, that of the entity's first name, or else first noun."""
+    names: dict[int, int] = {}
+    for entity in document.entities:
+        if len(entity.mentions) > 1:
+            heads = [document.tokens.at(m.head) for m in entity.mentions if m.head is not None]
+            if nouns := [head for head in heads if tree.tag[head].startswith("NN")]:
+                names |= dict.fromkeys(heads, min(nouns, key=lambda n: tree.tag[n][:3] != "NNP"))
+    return names
 
 
 def _headline(document: Document, tree: Tree) -> int | None:
@@ -241,7 +252,12 @@ _SEEN_FROM_TIME: dict[Relation, Relation] = {
 
 
 def _mention(
-    event: Event, trigger: range, tree: Tree, phraser: Phraser, words: dict[int, str]
+    event: Event,
+    trigger: range,
+    tree: Tree,
+    phraser: Phraser,
+    words: dict[int, str],
+    names: dict[int, int],
 ) -> Mention:
     verb = tree.is_verb(trigger[0]) and tree.head[trigger[0]] not in trigger
     head = trigger[0] if verb else head_of(tree, trigger)
@@ -261,7 +277,7 @@ def _mention(
         return tuple(dict.fromkeys(words[t] for t in tokens if t in words and t not in trigger))
 
     filled = [
-        [t for h in heads for top in {h, phraser.names.get(h, h)} for t in _subtree(tree, top)]
+        [t for h in heads for top in {h, names.get(h, h)} for t in _subtree(tree, top)]
         for heads in slots.values()
     ]
     around = range(max(head - 3 * _WINDOW, 0), min(head + 3 * _WINDOW, len(tree.words)))

@@ -9,7 +9,7 @@ from fabula.storylines.pairs import Place
 from fabula.storylines.relations import Period
 
 _WEIGHTS = {"INCLUDES": 1, "SIMULTANEOUS": 1, "BEGINS_ON": 1, "ENDS_ON": 0.5, "OVERLAP": 0.5}
-_RECENT = 10  # days, within which two dates may be slips for one
+RECENT = 10  # days, within which two dates may be slips for one
 _INFERRED = 0.15  # the weight of an inferred date, which is often just that of the latest news
 
 
@@ -28,7 +28,7 @@ def _anchors(article: Article, mention: Mention) -> Iterator[tuple[Period, Ancho
     for anchor in mention.anchors:
         if (days := anchor.period) and anchor.relation in _WEIGHTS:
             day = article.day
-            recent = day and day.first - _RECENT <= days.first
+            recent = day and day.first - RECENT <= days.first
             if anchor.stated or recent or not article.is_news(mention):
                 yield days, anchor
 
@@ -103,7 +103,7 @@ def occasions(places: Sequence[Place]) -> list[int]:
     own = [next((days for days, a in _anchors(*place) if a.stated), None) for place in places]
     spans: list[Period] = []
     for days in sorted(set(filter(None, own)), key=lambda days: (days.last - days.first, days)):
-        if not any(_near(days, other) for other in spans):
+        if not any(days.meets(other, RECENT) for other in spans):
             spans.append(days)
     if not spans:
         return [0] * len(places)
@@ -111,7 +111,9 @@ def occasions(places: Sequence[Place]) -> list[int]:
     for place, stated in zip(places, own, strict=True):
         inferred = (days for days, anchor in _anchors(*place) if (anchor.score or 0) >= SURE)
         when = stated or next(inferred, None)
-        found.append(next((n for n, span in enumerate(spans) if when and _near(when, span)), None))
+        found.append(
+            next((n for n, span in enumerate(spans) if when and when.meets(span, RECENT)), None)
+        )
     openings = [n for n, (a, mention) in zip(found, places, strict=True) if a.opens_with(mention)]
     told = [n for n in openings if n is not None] or [n for n in found if n is not None]
     usual = max(told, key=told.count)
@@ -123,8 +125,4 @@ def occasions(places: Sequence[Place]) -> list[int]:
 def _is_other_news(places: Sequence[Place], days: Period) -> bool:
     """Whether articles open with it as their news, though they are undated or long after `days`."""
     fresh = (a for a, m in places if a.opens_with(m) and (a.is_news(m) or m.relation == "subj"))
-    return any(not (article.day and _near(article.day, days)) for article in fresh)
-
-
-def _near(one: Period, other: Period) -> bool:
-    return one.first - _RECENT <= other.last and other.first - _RECENT <= one.last
+    return any(not (article.day and article.day.meets(days, RECENT)) for article in fresh)

@@ -20,7 +20,21 @@ _HEDGED = re.compile(
 _NEGATED = re.compile(r"\b(no|not|never|neither|nor|none|without|nobody|nothing)\b|n.t\b", re.I)
 _EMPTY = {"a", "an", "the", "of", "in", "on", "at", "to", "for", "with", "by", "from", "into", "s"}
 _EMPTY |= {"and", "or", "his", "her", "its", "their", "is", "are", "was", "were", "be", "been"}
-_EMPTY |= {"being", "has", "have", "had"}
+_EMPTY |= {
+    "being",
+    "has",
+    "have",
+    "had",
+    "he",
+    "she",
+    "it",
+    "they",
+    "we",
+    "i",
+    "you",
+    "him",
+    "them",
+}
 
 
 @lru_cache(maxsize=4096)

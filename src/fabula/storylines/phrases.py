@@ -24,7 +24,6 @@ _CALENDAR = re.compile(
 _QUOTES = re.compile(r"[\"“”`]|''|(?<!\w)['‘]|(?<![\ws])['’]|(?<=[^s])['’](?!\w)")
 _HAPPEN = {"strike", "hit", "rock", "shake", "jolt", "rattle", "sweep", "erupt", "break", "occur"}
 _ACCUSE = {"accuse", "charge", "suspect", "convict", "acquit", "deny", "admit", "blame", "guilty"}
-_ACTORS = ("subj", "subjpass", "obj", "iobj", "agent")
 _CHARGES = ("of", "for", "with", "to")
 _ASIDES = {"according", "after", "before", "during", "since", "despite", "like", "until", "ago"}
 
@@ -48,22 +47,11 @@ class Phraser:
 
     def __init__(self, document: Document, tree: Tree) -> None:
         self.document, self.tree = document, tree
-        self.names: dict[int, int] = {}
-        """For the head of each mention, the head of its entity's first name, or else first noun."""
-        for entity in document.entities:
-            heads = [document.tokens.at(m.head) for m in entity.mentions if m.head is not None]
-            nouns = [head for head in heads if tree.tag[head].startswith("NN")]
-            if nouns:
-                best = min(nouns, key=lambda head: not tree.tag[head].startswith("NNP"))
-                self.names |= dict.fromkeys(heads, best)
         places = [
             name for name in document.names if name.label in ("LOCATION", "GPE", "LOC", "FAC")
         ]
         spans = [m for e in document.entities for m in e.mentions if (m.label or "")[:4] == "LOC_"]
         self._places = {document.tokens.at(span.end - 1) for span in (*places, *spans)}
-        self._people = {
-            document.tokens.at(n.end - 1) for n in document.names if n.label == "PERSON"
-        }
         self._doubt = 0.0
 
     def cast(self, heads: list[int]) -> tuple[tuple[str, ...], tuple[str, ...]]:
@@ -71,11 +59,10 @@ class Phraser:
         tree = self.tree
         found: tuple[list[str], list[str]] = [], []
         for head in heads:
-            noun = self._only_person(head) or head
             whole = tree.relation[head] not in ("compound", "amod") or head in self._places
-            if whole and tree.tag[noun][:2] == "NN" and not is_calendar_word(tree.lower[noun]):
-                place = noun in self._places and tree.relation[head] not in ("subj", "agent")
-                found[place].append(" ".join(self._noun(noun, noun).split()))
+            if whole and tree.tag[head][:2] == "NN" and not is_calendar_word(tree.lower[head]):
+                place = head in self._places and tree.relation[head] not in ("subj", "agent")
+                found[place].append(" ".join(self._noun(head, head).split()))
         return tuple(found[0]), tuple(found[1])
 
     def __call__(self, head: int, trigger: range) -> Phrase:
@@ -200,11 +187,9 @@ class Phraser:
     def _argument(self, token: int) -> str:
         tree = self.tree
         if tree.tag[token] in ("PRP", "DT"):
-            name = self._only_person(token)
-            self._doubt += 0.6 if name is None else 0.4
-            if name is None:
-                return tree.words[token]
-            token = name
+            # A pronoun stays. Coreference errs too often to lay a deed at a named person's door.
+            self._doubt += 0.6
+            return tree.words[token]
         text = self._noun(token, token)
         self._doubt += 0.5 * is_calendar_word(tree.lower[token])
         whole = next(
@@ -219,22 +204,6 @@ class Phraser:
             if joint is not None and token < joint < other:
                 return f"{text} {tree.lower[joint]} {self._noun(other, other)}"
         return text
-
-    def _only_person(self, pronoun: int) -> int | None:
-        """The name for "he" or "she", if coreference gives the one person named just before.
-
-        A wrong name would lay a deed at the wrong door, so in any doubt the pronoun stays.
-        """
-        tree, name = self.tree, self.names.get(pronoun)
-        if name is None or tree.lower[pronoun] not in ("he", "him", "she", "her"):
-            return None
-        near = range(max(pronoun - 60, 0), pronoun)
-        people = [
-            t for t in near if t in self._people and tree.sentence[t] >= tree.sentence[pronoun] - 1
-        ]
-        actors = [t for t in near if tree.tag[t] == "NNP" and tree.relation[t] in _ACTORS]
-        alone = people and {tree.lower[t] for t in (*people, *actors)} == {tree.lower[name]}
-        return people[-1] if alone and tree.head[people[-1]] != tree.head[pronoun] else None
 
     def _noun(self, head: int, latest_start: int) -> str:
         tree, end = self.tree, head

@@ -62,8 +62,9 @@ class Period(NamedTuple):
     last: int
     value: str  # TIMEX3, with no time of day and no unknown parts
 
-    def meets(self, other: "Period") -> bool:
-        return self.first <= other.last and other.first <= self.last
+    def meets(self, other: "Period", slack: int = 0) -> bool:
+        """Whether the two overlap, or miss each other by no more than `slack` days."""
+        return self.first - slack <= other.last and other.first - slack <= self.last
 
 
 @lru_cache(maxsize=4096)
