@@ -97,11 +97,9 @@ def _orders(text: Text) -> Labelled | None:
     if not text.orders or not text.timeml:
         return None
     events = text.timeml.events
-    number = {event.start: n for n, event in enumerate(events)}
-    rows = [(number[a], number[b], matres.LABELS.index(label)) for a, b, label in text.orders]
-    first, second, orders = np.array(rows).T
+    first, second, orders = matres.numbered(text.timeml, text.orders)
     mentions = Mentions(text.parsed, text.tree, events)
-    pairs, unknown = mentions.pairs(first, second), np.full(len(rows), UNKNOWN)
+    pairs, unknown = mentions.pairs(first, second), np.full(len(orders), UNKNOWN)
     return Labelled(mentions.sentence, first, second, pairs, unknown, unknown, orders)
 
 
@@ -110,7 +108,8 @@ def _anchors(text: Text) -> tuple[Array, Array] | None:
     gold = text.days
     if not gold or not gold.events:
         return None
-    parsed = replace(text.parsed, times=times.find(text.parsed, text.tree))
+    parsed = replace(text.parsed, date=gold.date)
+    parsed.times = times.find(parsed, text.tree)
     found = anchors.candidates(parsed, gold.events)
     if not found:
         return None

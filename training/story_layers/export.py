@@ -12,29 +12,43 @@ from training.story_layers.examples import Example
 from training.story_layers.network import STATE, Network
 
 
-class _Probabilities(nn.Module):
-    """Without the outputs that only training needs."""
+class _Tokens(nn.Module):
+    """Several networks as one: their states side by side, and their mean probabilities."""
 
-    def __init__(self, module: nn.Module, plain: int, count: int) -> None:
+    def __init__(self, networks: list[Network]) -> None:
         super().__init__()
-        self.module, self.plain, self.count = module, plain, count
+        self.members = nn.ModuleList(network.tokens for network in networks)
 
     def forward(self, *inputs: Tensor) -> tuple[Tensor, ...]:
-        outputs = self.module(*inputs)[: self.count]
-        return *outputs[: self.plain], *(scores.softmax(1) for scores in outputs[self.plain :])
+        states, places, classes, _ = zip(*(member(*inputs) for member in self.members), strict=True)
+        return torch.cat(states, 1), _mean(places), _mean(classes)
 
 
-def export_network(network: Network, sample: Example, folder: Path) -> None:
+class _Pairs(nn.Module):
+    def __init__(self, networks: list[Network]) -> None:
+        super().__init__()
+        self.members = nn.ModuleList(network.pairs for network in networks)
+
+    def forward(self, states: Tensor, *inputs: Tensor) -> tuple[Tensor, ...]:
+        own = zip(self.members, states.split(STATE, 1), strict=True)
+        return tuple(map(_mean, zip(*(member(part, *inputs) for member, part in own), strict=True)))
+
+
+def _mean(scores: tuple[Tensor, ...]) -> Tensor:
+    return torch.stack(scores).softmax(2).mean(0)
+
+
+def export_networks(networks: list[Network], sample: Example, folder: Path) -> None:
     assert sample.labelled is not None
     tokens = {name: getattr(sample, name) for name in ("vectors", "codes", "neighbours")}
     inputs = {name: (torch.from_numpy(array), 0) for name, array in tokens.items()}
     outputs = ["states", "places", "classes"]
-    save(_Probabilities(network.tokens, 1, 3).eval(), inputs, outputs, folder / "tokens.onnx")
+    save(_Tokens(networks).eval(), inputs, outputs, folder / "tokens.onnx")
     pairs = sample.labelled.pairs._asdict()
-    inputs = {"states": (torch.zeros(pairs["anchors"].max() + 1, STATE), 0)}
+    inputs = {"states": (torch.zeros(pairs["anchors"].max() + 1, STATE * len(networks)), 0)}
     inputs |= {name: (torch.from_numpy(array), 0) for name, array in pairs.items()}
     outputs = ["links", "orders", "same"]
-    save(_Probabilities(network.pairs, 0, 3).eval(), inputs, outputs, folder / "pairs.onnx")
+    save(_Pairs(networks).eval(), inputs, outputs, folder / "pairs.onnx")
 
 
 def export_trees(models: dict[str, Any], folder: Path) -> None:

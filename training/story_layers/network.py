@@ -31,13 +31,15 @@ class Tokens(nn.Module):
         self.words = nn.Linear(len(encoder.DEPTHS) * encoder.SIZE, STATE)
         self.codes = nn.Embedding(reader.CODES, _CODE)
         nn.init.normal_(self.codes.weight, std=0.02)
-        self.traits = nn.Linear(6 * _CODE, STATE)
+        self.traits = nn.Linear(9 * _CODE, STATE)
         self.norms = nn.ModuleList(nn.LayerNorm(STATE) for _ in range(3))
         self.looks = nn.ModuleList(nn.Linear(5 * STATE, STATE) for _ in range(2))
         self.labels = nn.Linear(STATE, 3 + len(reader.CLASSES) + 3)
 
     def forward(self, vectors: Tensor, codes: Tensor, neighbours: Tensor) -> list[Tensor]:
         words = _dropped(vectors.flatten(1).float() / reader.SCALE, 0.3, self.training)
+        if self.training:  # without its word a token must be read from syntax, as in a new topic
+            words = words * (torch.rand(len(words), 1) > 0.15)
         traits = _dropped(5 * self.codes(codes).flatten(1), 0.2, self.training)
         states = self.words(words) + self.traits(traits)
         rows = (neighbours + 1).flatten()
@@ -63,7 +65,7 @@ class PairScores(nn.Module):
     def forward(
         self, states: Tensor, anchors: Tensor, codes: Tensor, numbers: Tensor
     ) -> list[Tensor]:
-        roles = self.roles(_dropped(states, 0.2, self.training)).float()
+        roles = self.roles(_dropped(states, 0.4, self.training)).float()
         early, late, top, passing = roles.split([2 * _PAIR, 2 * _PAIR, _PAIR, _PAIR], 1)
         first, second, meeting = anchors.unbind(1)
         one, left = early.index_select(0, first).chunk(2, 1)

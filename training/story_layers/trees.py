@@ -45,21 +45,32 @@ def fit(rows: Sequence[tuple[Array, Array]], categorical: int, rounds: int, **se
 
 
 def first_pass(parts: Sequence[Labelled]) -> dict[str, Any]:
-    tables = [(part.pairs.table(), part, plot_links.is_near(part.pairs)) for part in parts]
-    same = [(table[:, CATEGORICAL:], part.same) for table, part, _ in tables]
-    links = [(table[near], part.links[near]) for table, part, near in tables]
+    same, links = [], []
+    for part in parts:
+        near = plot_links.sentences_apart(part.pairs) < 2
+        same.append((part.pairs.numbers, part.same))
+        links.append((part.pairs.table()[near], np.minimum(part.links[near], 1)))
     return {
-        "coreference": fit(same, 0, 60, learning_rate=0.12),
-        "links": fit(links, CATEGORICAL, 110),
+        "coreference": fit(same, 0, 80, learning_rate=0.1),
+        "links": fit(links, CATEGORICAL, 150, learning_rate=0.06),
     }
 
 
 def second_pass_rows(models: dict[str, Any], part: Labelled) -> tuple[Array, Array]:
-    table, near = part.pairs.table(), plot_links.is_near(part.pairs)
-    same = models["coreference"].predict(table[:, CATEGORICAL:], num_threads=1)
-    linked = 1 - models["links"].predict(table, num_threads=1)[:, 0]
-    context = plot_links.spread(part.sentence, part.first, part.second, same, linked * near)
-    return np.hstack([context, table[:, CATEGORICAL:]]), np.minimum(part.links, 1)
+    same = models["coreference"].predict(part.pairs.numbers, num_threads=1)
+    linked = models["links"].predict(part.pairs.table(), num_threads=1)
+    linked *= plot_links.sentences_apart(part.pairs) < 2
+    context = plot_links.spread(part.sentence, part.first, part.second, same, linked)
+    return np.hstack([context, part.pairs.numbers]), np.minimum(part.links, 1)
+
+
+def direction(news: Sequence[Example]) -> Any:
+    rows = []
+    for part in (one.labelled for one in news if one.labelled):
+        stated = (plot_links.sentences_apart(part.pairs) == 0) & (part.links > 0)
+        rows.append((part.pairs.table()[stated], 2 - part.links[stated]))
+    small = {"min_data_in_leaf": 10, "min_data_per_group": 15, "cat_smooth": 10}
+    return fit(rows, CATEGORICAL, 200, learning_rate=0.05, extra_trees=True, **small)
 
 
 def plot(news: Sequence[Example]) -> dict[str, Any]:
@@ -72,7 +83,8 @@ def plot(news: Sequence[Example]) -> dict[str, Any]:
         models = first_pass([part for topic, part in parts if topic not in unseen])
         scored = [part for topic, part in parts if topic in unseen and part.links.max() >= 0]
         rows += [second_pass_rows(models, part) for part in scored]
-    spread = fit(rows, 0, 120, learning_rate=0.05, min_data_in_leaf=100, num_leaves=12)
+    cautious = {"min_data_in_leaf": 100, "num_leaves": 12, "extra_trees": True}
+    spread = fit(rows, 0, 140, learning_rate=0.05, **cautious)
     return first_pass([part for _, part in parts]) | {"spread": spread}
 
 

@@ -6,6 +6,7 @@ mentions of the same event, or from the article's own date, and boosted trees we
 
 import re
 from bisect import bisect_left
+from contextlib import suppress
 from datetime import date
 from typing import NamedTuple
 
@@ -16,12 +17,15 @@ from fabula.annotators.mentions import head_of
 from fabula.annotators.pairs import CATEGORIES, Mentions, chain, path
 from fabula.annotators.reader import CLASSES, code
 from fabula.annotators.times import day_of, tense
+from fabula.annotators.tree import Tree
 from fabula.document import Document, Event, Time
 
 CATEGORICAL = 11
 """So many of the first columns of the table are categories."""
 _PERIOD = re.compile(r"\d{3}[\dX](-(\d\d|W\d\d(-WE)?|[QH]\d|SP|SU|FA|WI))?")
+_SOME_DAY = "XXXX-XX-XX"
 _REACH = 300  # characters before and after a passage in which a time may anchor its events
+_ANOTHER_TIME = {"after", "before", "following", "since", "until", "over", "for", "ahead"}
 _FAR = 30  # in steps through the parse, for another sentence
 
 
@@ -42,7 +46,11 @@ def candidates(document: Document, events: list[Event]) -> list[Anchor]:
     low, high = events[0].start - _REACH, events[-1].end + _REACH
     for number, time in enumerate(document.times):
         near = time.start is not None and low <= time.start <= high
-        if (near or time.creation) and (value := period(time.value)):
+        if near and time.value is None and time.label in ("DATE", "TIME"):
+            # An unresolved "Monday" competes too, or its events would go to some other date.
+            words = document.text[time.start : time.end].lower()
+            found.setdefault(words, Anchor(_SOME_DAY, [])).times.append(number)
+        elif (near or time.creation) and (value := period(time.value)):
             found.setdefault(value, Anchor(value, [])).times.append(number)
     return list(found.values())
 
@@ -55,17 +63,17 @@ def table(
     written = next((day_of(time.value) for time in document.times if time.creation), None)
     seen = [_seen(document, mentions, anchor) for anchor in anchors]
     codes, nearness, times = (np.stack(column, axis=1) for column in zip(*seen, strict=True))
-    closeness = np.where(nearness[..., 0] < _FAR, 1 / (1 + np.maximum(nearness[..., 0] - 1, 0)), 0)
+    closeness = np.where(nearness[..., 0] < _FAR, 2 / (2 + nearness[..., 0]), 0)
     closeness = closeness * np.where(closeness < closeness.max(axis=1, keepdims=True), 0.5, 1)
     others = 1 - np.eye(len(events))
-    likeness = mentions.likeness[..., [0, 2, 3, 5]].clip(0) ** 3 * others[..., None]
+    likeness = mentions.likeness[..., [0, 2, 3, 8]].clip(0) ** 3 * others[..., None]
     votes = likeness[:, :, None] * closeness[None, :, :, None]  # event, voter, anchor, likeness
     evidence = np.concatenate([-nearness, votes.max(axis=1), votes.sum(axis=1)], axis=-1)
     # How far each anchor is ahead of its best rival.
     ranked = np.sort(np.pad(evidence, ((0, 0), (1, 0), (0, 0)), constant_values=-99), axis=1)
     lead = evidence - np.where(evidence == ranked[:, -1:], ranked[:, -2:-1], ranked[:, -1:])
     own = np.array([_of_anchor(document, anchor, written) for anchor in anchors], dtype=float)
-    days = np.array([bool(day_of(anchor.value)) for anchor in anchors])
+    days = np.array([len(anchor.value) == len(_SOME_DAY) for anchor in anchors])
     told = days & (own[:, 0] > 0)
     own = np.column_stack([own, np.cumsum(told) * told, closeness.sum(axis=0)])
     own = np.column_stack(
@@ -85,8 +93,10 @@ def _of_anchor(document: Document, anchor: Anchor, written: str | None) -> list[
     times = [document.times[number] for number in anchor.times]
     told = [time for time in times if time.start is not None and not time.creation]
     age = np.nan
-    if written and day_of(anchor.value):
-        age = (date.fromisoformat(written) - date.fromisoformat(anchor.value)).days
+    with suppress(ValueError):  # either is no day
+        age = (
+            date.fromisoformat(written or "") - date.fromisoformat(day_of(anchor.value) or "")
+        ).days
     words = " ".join(document.text[time.start : time.end] for time in told).lower()
     clocks = sum(time.label == "TIME" for time in told)
     return [len(told), len(told) < len(times), len(anchor.value), age, clocks, "day" in words]
@@ -112,12 +122,21 @@ def _seen(document: Document, mentions: Mentions, anchor: Anchor) -> tuple[Array
         distances[row, 4] = min(abs(nearest - token) / 4, _FAR)
         for head in order[max(place - 2, 0) : place + 2]:
             if tree.sentence[head] == sentence:
-                *traits, up, down, _ = path(tree, chain(tree, token), chain(tree, head))
-                if up + down < distances[row, 0]:
-                    nearest, distances[row, :2] = head, (up + down, down)
+                above, below = chain(tree, token), chain(tree, head)
+                *traits, up, down, _ = path(tree, above, below)
+                steps = sum(_step(tree, passed) for passed in above[:up] + below[1:down])
+                if steps < distances[row, 0]:
+                    nearest, distances[row, :2] = head, (steps, down)
                     codes[row] = traits[1], traits[3], code(str(tree.marker(head)))
         times[row] = heads[nearest]
     return codes % CATEGORIES, distances, times
+
+
+def _step(tree: Tree, token: int) -> float:
+    """How far a date has to carry to pass between a word and its governor."""
+    if tree.marker(token) in _ANOTHER_TIME:
+        return 4
+    return 2 if tree.relation[token] in ("relcl", "acl", "ccomp") else 0.5
 
 
 def _head(document: Document, mentions: Mentions, time: Time) -> int | None:

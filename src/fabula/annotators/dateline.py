@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from fabula.annotators import time_rules
-from fabula.annotators.time_words import SHORT_WEEKDAY, pattern
+from fabula.annotators.time_words import MONTH, SHORT_WEEKDAY, YEAR, pattern
 
 _TOP = 1000  # characters; room for a headline, a summary and a byline
 _FULL_DATES = (time_rules.calendar_day, time_rules.iso_day, time_rules.day_in_figures)
@@ -17,7 +17,7 @@ _STAMP = (
 # A date in a dateline follows nothing but a place, a byline or a word such as "Published".
 _BEFORE = re.compile(
     pattern(
-        r"(?:^|(?<=[\n|•·(\[–—])|(?<=\s-)|(?<=[.!?]\s))\s*+"
+        r"(?:^|(?<=[\n|•·–—])|(?<=\s-)|(?<=[.!?]\s))[\s(\[]*+"
         r"(?:by(?:_(?-i:[A-Z])[\w.'’-]*+,?){1,6}|(?:_(?-i:[A-Z])[\w.'’-]*+){1,3},(?:_[\w.]++,)?)?"
         rf"(?P<stamp>{_STAMP})\Z"
     ),
@@ -27,6 +27,8 @@ _AFTER = re.compile(
     pattern(rf"{_STAMP}(?:(?P<alone>\Z|[\r\n])|[|•·()\[\]/–—.-]|(?<=\.\s)(?-i:[A-Z])|by\b)"),
     re.IGNORECASE,
 )
+# Two dates with a dash between them are a life or a term of office.
+_RANGE = re.compile(pattern(rf"{YEAR}_[-–—]{{1,2}}_(?:\d\d? )?{MONTH}_\d"), re.IGNORECASE)
 _IN_PROSE = re.compile(r"^\W*(on|in|of|by|from)\W*$", re.IGNORECASE)
 
 
@@ -42,7 +44,7 @@ def find(text: str) -> list[Dateline]:
     found = []
     nothing = time_rules.Context(None, "", "past")
     for rule, match in time_rules.matches(text, _TOP):
-        if rule not in _FULL_DATES:
+        if rule not in _FULL_DATES or _RANGE.search(text, match.start() - 9, match.end() + 20):
             continue
         before = _BEFORE.search(text, max(match.start() - 99, 0), match.start())
         after = _AFTER.match(text, match.end())

@@ -26,8 +26,11 @@ _WISHES = {
     *("refuse", "decline", "fail", "prevent", "avoid", "fear", "risk", "agree", "prepare", "order"),
     *("predict", "recommend", "require", "pledge", "effort", "bid", "threat", "chance", "prospect"),
     *("possibility", "intention", "proposal", "unable", "ready", "willing", "warn", "request"),
+    *("agreement", "decision", "design", "schedule", "invite", "failure", "call", "authorize"),
 }
 _OF_A_THING = {"prevent", "avoid", "risk", "threaten", "seek", "demand", "propose", "threat"}
+_OF_A_THING |= {"order", "predict", "expect", "plan", "fear", "urge"}
+_HAPPENINGS = {"begin", "start", "happen", "occur", "hold", "follow"}  # "a trial may begin"
 _WEAKEST_FIRST: tuple[Modality, ...] = ("HYPOTHETICAL", "GENERIC", "UNCERTAIN", "ACTUAL")
 
 
@@ -49,6 +52,7 @@ def modality(tree: Tree, token: int) -> Modality:
             return found
         relation, head = tree.relation[token], tree.head[token]
         shares = relation == "conj" and tree.child(token, "subj", "subjpass", "aux") is None
+        shares |= relation in ("subj", "subjpass") and tree.lemma[head] in _HAPPENINGS
         if head == token or not (shares or relation == "xcomp"):
             return "ACTUAL"
         token = head
@@ -83,7 +87,8 @@ def _governed(tree: Tree, token: int) -> Modality | None:
         return "UNCERTAIN"
     if governor in _WISHES and (clause or (complement and tree.is_verb(token))):
         return "HYPOTHETICAL"
-    if governor in _OF_A_THING and (relation == "obj" or marker == "of"):
+    thing = relation == "obj" or marker == "of" or (marker == "for" and governor == "plan")
+    if (governor in _OF_A_THING and thing) or (governor, marker) == ("call", "for"):
         return "HYPOTHETICAL"
     purpose = relation == "advcl" and any(tree.tag[c] == "TO" for c in tree.children[token])
     return "HYPOTHETICAL" if purpose else None

@@ -1,13 +1,13 @@
 """What the models of order, plot links and days are told about events and pairs of them."""
 
 from collections import Counter
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from fabula.annotators import reader
+from fabula.annotators import encoder, reader
 from fabula.annotators.features import Array
 from fabula.annotators.mentions import head_of
 from fabula.annotators.reader import Fold, auxiliaries, code
@@ -57,6 +57,8 @@ class Mentions:
         own = _unit(vectors[self.heads]).transpose(1, 0, 2)
         around = self._sentence_vectors(vectors)
         lemmas = [tree.lemma[head].lower() for head in heads]
+        alone = np.stack([word_meaning(lemma) for lemma in lemmas])
+        near = _unit(np.stack([vectors[_clause(tree, head), 0].mean(axis=0) for head in heads]))
         self.likeness = np.stack(
             [
                 *(own @ own.transpose(0, 2, 1)),
@@ -65,6 +67,8 @@ class Mentions:
                 _overlap([{lemma[:4]} for lemma in lemmas]),
                 _overlap([_arguments(tree, head) for head in heads]),
                 _overlap([_nouns_near(tree, head) for head in heads]),
+                alone @ alone.T,
+                near @ near.T,
             ],
             axis=-1,
         )
@@ -72,12 +76,19 @@ class Mentions:
             self.sentence, return_index=True, return_inverse=True, return_counts=True
         )
         repeats, order = Counter(lemmas), np.arange(len(heads))
-        counts = [order, rank, order - first[rank], size[rank], [repeats[x] for x in lemmas]]
+        counts: list[Any] = [
+            order,
+            rank,
+            order - first[rank],
+            size[rank],
+            [repeats[x] for x in lemmas],
+        ]
         counts += [[len(c) for c in self._chains], [len(tree.children[h]) for h in heads]]
         others = self.likeness[..., 0] - np.eye(len(heads))
-        self.numbers = np.column_stack(
-            [*np.log1p(counts), others.max(axis=1), (own[-1] * around).sum(axis=1)]
-        )
+        kin = (self.likeness[..., -2].clip(0) ** 3).sum(axis=1)
+        central = [others.max(axis=1), np.log(kin), (own[-1] * around).sum(axis=1)]
+        central += [alone @ around.mean(axis=0), alone @ around[0]]
+        self.numbers = np.column_stack([*np.log1p(counts), *central])
 
     def __len__(self) -> int:
         return len(self.heads)
@@ -112,8 +123,16 @@ class Mentions:
         return _unit(members @ vectors[self._window, -1].astype(np.float32))
 
 
-def passages(events: list[int]) -> list[list[int]]:
-    """Runs of about equal length."""
+@lru_cache(maxsize=20_000)
+def word_meaning(word: str) -> Array:
+    """Out of context, the encoder tells synonyms best: "blaze" and "fire"."""
+    return encoder.meaning(encoder.encode([word]))
+
+
+def passages(document: Document, wanted: Callable[[Event], bool]) -> list[list[int]]:
+    """The indexes of some events, in text order and in runs of about equal length."""
+    events = [number for number, event in enumerate(document.events) if wanted(event)]
+    events.sort(key=lambda number: document.events[number].start)
     count = -(-len(events) // _PASSAGE)
     return [run.tolist() for run in np.array_split(events, count)] if events else []
 
@@ -159,7 +178,7 @@ def network_scores(tree: Tree, pairs: Pairs, fold: Fold) -> list[Array]:
 
 def predict(name: str, fold: Fold, table: Array) -> Array:
     """What the boosted trees of that name make of each row."""
-    return _trees(name, fold).predict(table, num_threads=1)
+    return _trees(name, fold).predict(table, num_threads=1) if len(table) else np.zeros(0)
 
 
 @cache
@@ -188,6 +207,16 @@ def _traits(tree: Tree, token: int) -> tuple[str, ...]:
 
 def _arguments(tree: Tree, token: int) -> set[str]:
     return {tree.lemma[c].lower() for c in tree.children[token] if tree.relation[c] in _ARGUMENTS}
+
+
+def _clause(tree: Tree, token: int) -> list[int]:
+    """An event's word and the nouns that depend on it."""
+    below = [child for child in tree.children[token] if tree.relation[child] in _ARGUMENTS]
+    return [
+        token,
+        *below,
+        *(c for child in below for c in tree.children[child] if tree.is_nominal(c)),
+    ]
 
 
 def _nouns_near(tree: Tree, token: int) -> set[str]:

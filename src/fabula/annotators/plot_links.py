@@ -5,18 +5,20 @@ two events. So a first pass scores each pair for a link and for coreference, and
 is said of all the mentions of the two.
 """
 
+from typing import Literal
+
 import numpy as np
 
 from fabula.annotators.features import Array
 from fabula.annotators.modality import of_link
-from fabula.annotators.pairs import CATEGORICAL, Mentions, Pairs, network_scores, passages, predict
+from fabula.annotators.pairs import Mentions, Pairs, network_scores, passages, predict
 from fabula.annotators.reader import Fold
 from fabula.annotators.tree import Tree
 from fabula.document import Document, Event, PlotLink
 
 UNLINKED = ("REPORTING", "ASPECTUAL", "CAUSATIVE", "PERCEPTION")
 """The classes of events that ESC's guidelines leave out of the plot."""
-THRESHOLD = 0.25  # F1 is highest at half its own value (Lipton, Elkan and Naryanaswamy, 2014)
+THRESHOLD = 0.2  # the F1 of calibrated scores is highest with a threshold of half that F1
 _NEAR, _LEAD = 16, 8  # an event is paired with so many before it, and with the first of a passage
 
 
@@ -26,33 +28,43 @@ def annotate(document: Document, tree: Tree, fold: Fold = None) -> None:
         if score >= THRESHOLD:
             cause, effect = (first, second) if forward else (second, first)
             modality = of_link(document.events[cause], document.events[effect])
-            link = PlotLink(cause, effect, "PRECONDITION", modality, round(score, 3))
-            link.label = "PRECONDITION" if forward else "FALLING_ACTION"
-            document.plot_links.append(link)
+            label: Literal["PRECONDITION", "FALLING_ACTION"]
+            label = "PRECONDITION" if forward else "FALLING_ACTION"
+            document.plot_links.append(PlotLink(cause, effect, label, modality, round(score, 3)))
 
 
 def scores(document: Document, tree: Tree, fold: Fold) -> list[tuple[int, int, float, bool]]:
     """Each candidate pair, the probability of a link, and whether the first is then the cause."""
     found: list[tuple[int, int, float, bool]] = []
-    numbers = [n for n, event in enumerate(document.events) if in_plot(event)]
-    for passage in map(np.array, passages(numbers) if len(numbers) > 1 else []):
+    for passage in (np.array(run) for run in passages(document, in_plot) if len(run) > 1):
         mentions = Mentions(document, tree, [document.events[n] for n in passage])
         first, second = candidates(len(passage))
-        pairs = mentions.pairs(first, second)
-        table, near = pairs.table(), is_near(pairs)
-        network = network_scores(tree, pairs, fold)[0]
-        trees = network.copy()
-        trees[near] = predict("links", fold, table[near]) if near.any() else 0
-        alone = (network + trees) / 2
-        same = predict("coreference", fold, table[:, CATEGORICAL:])
-        linked, forward = alone[:, 1:].sum(axis=1), alone[:, 1] - alone[:, 2]
-        context = spread(mentions.sentence, first, second, same, linked * near)
-        again = predict("spread", fold, np.hstack([context, table[:, CATEGORICAL:]]))
-        score = (3 * again + network[:, 1:].sum(axis=1)) / 4
-        forward = _agreed(first, second, same, forward * np.where(near, 1, 0.3)) > 0
+        score, forward = _weigh(mentions, first, second, fold)
         columns = (passage[first], passage[second], score, forward)
         found += zip(*(column.tolist() for column in columns), strict=True)
     return found
+
+
+def _weigh(mentions: Mentions, first: Array, second: Array, fold: Fold) -> tuple[Array, Array]:
+    """The network and the trees err differently, so each figure is a mean of the two."""
+    pairs = mentions.pairs(first, second)
+    table, apart = pairs.table(), sentences_apart(pairs)
+    links, orders, same = network_scores(mentions.tree, pairs, fold)
+    same = (2 * predict("coreference", fold, pairs.numbers) + same[:, 1]) / 3
+    linked = 1 - links[:, 0]
+    linked[apart < 2] = (linked[apart < 2] + predict("links", fold, table[apart < 2])) / 2
+    context = spread(mentions.sentence, first, second, same, linked * (apart < 2))
+    again = predict("spread", fold, np.hstack([context, pairs.numbers]))
+    # A cause starts before its effect, so what MATRES taught of order is evidence too.
+    odds = _log_odds(links[:, 1], links[:, 2]) / 2 + _log_odds(orders[:, 0], orders[:, 1])
+    stated = predict("direction", fold, table[apart == 0])
+    odds[apart == 0] += 2 * _log_odds(stated, 1 - stated)
+    votes = np.where(apart == 0, np.tanh(odds / 6), 0.3 * np.tanh(odds / 9))
+    return 0.85 * again + 0.15 * (1 - links[:, 0]), _agreed(first, second, same, votes) > 0
+
+
+def _log_odds(one: Array, other: Array) -> Array:
+    return np.log((one + 1e-6) / (other + 1e-6))
 
 
 def in_plot(event: Event) -> bool:
@@ -65,9 +77,8 @@ def candidates(count: int) -> tuple[Array, Array]:
     return first[kept], second[kept]
 
 
-def is_near(pairs: Pairs) -> Array:
-    """Whether the two are in one sentence or in neighbouring ones."""
-    return pairs.numbers[:, 2] < np.log1p(1.5)
+def sentences_apart(pairs: Pairs) -> Array:
+    return np.rint(np.expm1(pairs.numbers[:, 2]))
 
 
 def spread(sentence: Array, first: Array, second: Array, same: Array, linked: Array) -> Array:

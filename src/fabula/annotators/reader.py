@@ -4,12 +4,14 @@ One graph gives each token a state, its place in a trigger and a class. A second
 events from those states. `training/story_layers` defines both.
 """
 
+import gzip
 from functools import cache, lru_cache
 from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 from zlib import crc32
 
+import msgspec
 import numpy as np
 
 from fabula.annotators import encoder
@@ -21,6 +23,7 @@ Fold = int | None
 """Which of `ecbplus.FOLDS` the weights never saw. None is the default set."""
 
 CLASSES = ("OCCURRENCE", "STATE", "REPORTING", "ASPECTUAL", "CAUSATIVE", "PERCEPTION", "GENERIC")
+LEXICON = WEIGHTS / "story" / "event-words.json.gz"
 CODES = 4096  # strings are hashed to this many numbers
 SCALE = 24  # a word's vectors are kept as bytes, in steps of one over this
 _TOKENS = 2000  # read at once
@@ -70,9 +73,18 @@ def auxiliaries(tree: Tree, token: int) -> str:
     return " ".join(tree.lower[c] for c in tree.children[token] if tree.relation[c] in helpers)
 
 
+@cache
+def _lexicon() -> tuple[dict[str, str], set[str]]:
+    """WordNet's kind of each noun or phrase that can name an event, and its verbs."""
+    return msgspec.json.decode(
+        gzip.decompress(LEXICON.read_bytes()), type=tuple[dict[str, str], set[str]]
+    )
+
+
 def token_inputs(tree: Tree) -> tuple[Array, Array]:
     """For each token the codes of its traits, and the tokens that it sees. -1 is none."""
     codes, neighbours = [], []
+    lemmas, (kinds, verbs) = [lemma.lower() for lemma in tree.lemma], _lexicon()
     for sentence in sentences(tree):
         for token in range(sentence.start, sentence.stop):
             word, head, children = tree.words[token], tree.head[token], tree.children[token]
@@ -83,6 +95,9 @@ def token_inputs(tree: Tree) -> tuple[Array, Array]:
                 f"ending {tree.lower[token][-3:]}",
                 f"arc {max(min(head - token, 3), -3)}",
                 f"helpers {auxiliaries(tree, token) if children else ''}",
+                f"noun {kinds.get(lemmas[token])}",
+                f"verb {lemmas[token] in verbs}",
+                f"phrase {[kinds.get(' '.join(lemmas[n : n + 2])) for n in (token - 1, token)]}",
             )
             codes.append([code(trait) for trait in traits])
             marker = tree.child(token, "case", "mark", "prt", "det") if children else None

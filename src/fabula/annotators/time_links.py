@@ -17,10 +17,10 @@ _VERBS = 2  # a verb is ordered with so many after it, if they are in its senten
 
 
 def annotate(document: Document, tree: Tree, fold: Fold = None) -> None:
-    if any(time.value is None for time in document.times) and "times" in document.layers:
+    if "times" in document.layers:
         _complete_times(document, tree)
     document.time_links = []
-    for passage in passages([n for n, event in enumerate(document.events) if not event.minor]):
+    for passage in passages(document, lambda event: not event.minor):
         mentions = Mentions(document, tree, [document.events[n] for n in passage])
         anchored = list(_anchors(document, mentions, passage, fold))
         document.time_links += anchored
@@ -31,9 +31,10 @@ def annotate(document: Document, tree: Tree, fold: Fold = None) -> None:
 def order_scores(mentions: Mentions, first: Array, second: Array, fold: Fold) -> Array:
     """For each pair, the probabilities that the first starts before, after, with it, or vaguely."""
     pairs = mentions.pairs(first, second)
-    return (
-        network_scores(mentions.tree, pairs, fold)[1] + predict("order", fold, pairs.table())
-    ) / 2
+    trees = predict(
+        "order", None, pairs.table()
+    )  # learnt from TimeML alone, so one serves all folds
+    return (network_scores(mentions.tree, pairs, fold)[1] + trees) / 2
 
 
 def _anchors(

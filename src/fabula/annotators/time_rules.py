@@ -66,13 +66,14 @@ class Context:
         if self.year and not which:
             return date(self.year, month, day or 1)
         today = self.today
+        slack = 21 if day else 0  # a day almost a year off would be given its year
         if day is None and month == today.month:
             day = today.day
         days = []
         for year in [today.year] if which == "this" else range(today.year - 1, today.year + 2):
             with suppress(ValueError):  # 29 February
                 days.append(date(year, month, day or 15))
-        return self.choose(days, which, slack=0 if which else 2)
+        return self.choose(days, which, slack)
 
     def given_year(self, parts: Parts) -> int | None:
         if parts["year"].startswith("nineteen"):
@@ -99,10 +100,10 @@ _ABOUT = r"(?:(?:about|almost|nearly|around|(?:more|less) than|at least|up to) )
 # Every expression holds one of these within its first few words, which spares trying the rest.
 _CUE = re.compile(
     rf"\b(?:\d|{UNIT}|{MONTH}|{SEASON}|{PART_OF_DAY}|\w{{2,6}}day|to(?:night|morrow)|overnight|noon|mid"
-    r"|now|current|recent|present|past|future|soon|daily|annually|nineteen)",
+    r"|now|current|recent|present|past|future|soon|daily|annually|nineteen|christmas|thanksgiving)",
     re.IGNORECASE,
 )
-_OPENING = re.compile(r"(?<![\w$£€#])(?<!\d[.,:])\w")
+_OPENING = re.compile(r"(?<![\w$£€#])(?<!\d[.,:/])\w")
 _REACH = 32  # characters from the start of an expression to its cue
 
 
@@ -161,7 +162,8 @@ def _from_focus(count: float, unit: str, context: Context) -> str:
 
 
 @rule(
-    rf"{_BEFORE_DAY}(?:{SHORT_WEEKDAY},? )?(?P<month>{MONTH})\.?_(?P<day>{DAY}){_ITS_YEAR}{_AFTER_DAY}"
+    rf"{_BEFORE_DAY}(?:{SHORT_WEEKDAY},? )?(?P<month>{MONTH})\.?_(?P<day>{DAY})"
+    rf"{_ITS_YEAR}{_AFTER_DAY}"
 )
 @rule(
     rf"{_BEFORE_DAY}(?:{SHORT_WEEKDAY},? )?(?:the (?=\w+ of))?(?P<day>{DAY})~(?:of )?"
@@ -203,6 +205,18 @@ def weekday(parts: Parts, context: Context) -> str:
 def near_day(parts: Parts, context: Context) -> str:
     day = context.today + timedelta((_NEAR_DAYS | _STEPS)[parts["word"]])
     return _with_time(day, parts | ({"part": "night"} if "night" in parts["word"] else {}))
+
+
+@rule(rf"{_WHICH}(?P<name>christmas|new year['’]?s)(?P<eve> eve| day){_ITS_YEAR}")
+@rule(rf"{_WHICH}(?P<name>thanksgiving)(?P<eve> day)?{_ITS_YEAR}")
+def holiday(parts: Parts, context: Context) -> str:
+    eve = parts["eve"] == "eve"
+    days = {"c": (12, 25 - eve), "n": (12, 31) if eve else (1, 1), "t": (11, 25)}
+    month, day = days[parts["name"][0]]
+    year = context.given_year(parts) or context.yearly(month, day, parts["which"]).year
+    if parts["name"] == "thanksgiving":  # the fourth Thursday
+        day = 22 + (3 - date(year, 11, 22).weekday()) % 7
+    return date(year, month, day).isoformat()
 
 
 @rule(rf"(?P<clock>{CLOCK})")
@@ -267,8 +281,8 @@ def offset(parts: Parts, context: Context) -> str:
 
 
 @rule(
-    rf"{_MODIFIER}(?:the (?P<which>following|next(?= day| {PART_OF_DAY})|previous|same)|that(?: same)?) "
-    rf"(?:(?P<unit>day|week|month|year)|(?P<part>{PART_OF_DAY}))"
+    rf"{_MODIFIER}(?:the (?P<which>following|next(?= day| {PART_OF_DAY})|previous|same)"
+    rf"|that(?: same)?) (?:(?P<unit>day|week|month|year)|(?P<part>{PART_OF_DAY}))"
 )
 def from_focus(parts: Parts, context: Context) -> str:
     step = {"following": 1, "next": 1, "previous": -1}.get(parts["which"], 0)
@@ -319,7 +333,8 @@ def repetition(parts: Parts, context: Context) -> str:
 
 @rule(
     rf"{_ABOUT}(?:the )?(?:(?:last|past|next|first|latest|coming) )?(?P<count>{COUNT})~"
-    rf"(?:more |straight |consecutive )?(?P<unit>{UNIT})s?(?!s?~(?:old|of age))(?<!-quarters)"
+    rf"(?:more |straight |consecutive |trading |working )?(?P<unit>{UNIT})s?"
+    r"(?!s?~(?:old|of age))(?<!-quarters)"
 )
 @rule(r"the (?P<unit>year)(?= end(?:ed|ing))(?P<count>)")
 @rule(r"the (?:last|past|next) (?P<unit>hour|week|month|year|decade)(?P<count>)")

@@ -30,7 +30,7 @@ SPELT_YEAR = rf"nineteen (?:{'|'.join(_TENS)})(?:~(?:{'|'.join(_ONES[:9])}))?"
 COUNT = rf"(?:\d{{1,3}}(?:\.\d)?|{_SPELT}|(?:a )?couple(?: of)?|(?:a )?few|several|many|an?)"
 ZONE = r"(?:GMT|UTC|BST|IST|CES?T|A?[ECMP][SD]?T|NZ[SD]T|SAST|local time)\b"
 CLOCK = (
-    r"(?:(?:[01]?\d|2[0-3])(?:_[:.]_[0-5]\d){0,2}_[ap]\.?_m\b\.?"
+    r"(?:(?:[01]?\d|2[0-3])(?:_[:.]_[0-5]\d){0,2}_[ap](?:\._m\b\.?|m\b)"
     rf"|(?:[01]?\d|2[0-3])(?::_[0-5]\d){{1,2}}(?!\d)|noon|midnight|midday)(?:_{ZONE})?"
 )
 

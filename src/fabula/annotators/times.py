@@ -5,15 +5,14 @@ from datetime import date
 
 from fabula.annotators import dateline, time_rules
 from fabula.annotators.mentions import head_of
-from fabula.annotators.pairs import auxiliaries
-from fabula.annotators.reader import Fold
+from fabula.annotators.reader import Fold, auxiliaries
 from fabula.annotators.time_rules import Context, Rule, Tense
 from fabula.annotators.tree import Tree
 from fabula.document import Document, Time
 
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _NO_DAY = "XXXX-XX-XX"
-_FUTURE = {"will", "'ll", "’ll", "wo", "shall", "would", "could", "may", "might", "should", "must"}
+_FUTURE = {"will", "'ll", "’ll", "wo", "shall", "would", "may", "might", "should", "must"}
 # What these govern lies ahead, whatever their own tense: "was scheduled for Monday".
 _PLANS = {
     *("schedule", "expect", "due", "set", "slate", "plan", "postpone", "adjourn", "reschedule"),

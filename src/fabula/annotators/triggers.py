@@ -53,7 +53,7 @@ def spans(places: Array, sentence: list[int]) -> list[range]:
     found: list[range] = []
     for token in np.flatnonzero(inside).tolist():
         follows = found and found[-1].stop == token and sentence[token - 1] == sentence[token]
-        if follows and places[token, 2] > places[token, 1]:
+        if follows and places[token, 2] > 2 * places[token, 1]:
             found[-1] = range(found[-1].start, token + 1)
         else:
             found.append(range(token, token + 1))

@@ -19,7 +19,7 @@ _STAGES = (
 
 def annotate(document: Document, parser: str = DEFAULT_PARSER) -> Document:
     """Give a document, in place, those of `STORY_LAYERS` that it lacks. Its id names its topic."""
-    Pipeline(SCHEMA_LAYERS, parser)(document)
+    Pipeline((*SCHEMA_LAYERS, "quotes"), parser)(document)
     pipeline, tree, fold = Pipeline(STORY_LAYERS, parser), Tree(document), ecbplus.fold(document.id)
     missing = pipeline.missing(document.layers)
     for layer, function in _STAGES:

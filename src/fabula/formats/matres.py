@@ -4,6 +4,10 @@ from collections import defaultdict
 from pathlib import Path
 from zlib import crc32
 
+import numpy as np
+from numpy.typing import NDArray
+
+from fabula.document import Document
 from fabula.errors import InputError
 from fabula.formats import safexml
 from fabula.formats.timeml import text_and_spans
@@ -31,7 +35,13 @@ def pairs(folder: Path) -> dict[str, list[tuple[int, int, str]]]:
     for id in sorted(rows.keys() & files.keys()):
         starts = _instance_starts(files[id])
         found[id] = [(starts[a], starts[b], x) for a, b, x in rows[id] if {a, b} <= starts.keys()]
-    return found
+    return {id: rows for id, rows in found.items() if rows}
+
+
+def numbered(document: Document, rows: list[tuple[int, int, str]]) -> NDArray[np.int64]:
+    """Three rows: the indexes of the first events, of the second, and of the labels."""
+    number = {event.start: n for n, event in enumerate(document.events)}
+    return np.array([(number[a], number[b], LABELS.index(label)) for a, b, label in rows]).T
 
 
 def _instance_starts(path: Path) -> dict[str, int]:

@@ -1,0 +1,78 @@
+import json
+
+import pytest
+from typer.testing import CliRunner
+
+from fabula.annotators import reader
+from fabula.annotators.pipeline import STORY_LAYERS, Pipeline
+from fabula.api import evaluate_layers, held_out
+from fabula.cli import app
+from fabula.document import Document
+from fabula.errors import InputError
+from fabula.formats import ecbplus, matres
+
+TIMEML = """<TimeML><DOCID>{id}</DOCID><DCT><TIMEX3 tid="t0" type="DATE" value="{year}-07-15"
+functionInDocument="CREATION_TIME"/></DCT><TEXT>Two workers <EVENT eid="e1">died</EVENT>
+<TIMEX3 tid="t1" type="DATE" value="{year}-07-14">yesterday</TIMEX3> after a boiler
+<EVENT eid="e2">exploded</EVENT> on
+<TIMEX3 tid="t2" type="DATE" value="{year}-07-13">mill day</TIMEX3>.
+</TEXT><MAKEINSTANCE eventID="e1" eiid="ei7"/><MAKEINSTANCE eventID="e2" eiid="ei8"/></TimeML>"""
+
+
+@pytest.fixture
+def timeml(tmp_path):
+    """One text that may be scored, and one that training could have seen."""
+    assert not matres.is_held_out("old")
+    (tmp_path / "matres").mkdir()
+    for id, year in (("new", 2021), ("old", 1998)):
+        (tmp_path / f"{id}.tml").write_text(TIMEML.format(id=id, year=year))
+        (tmp_path / "matres" / f"{id}.txt").write_text(f"{id}\tdied\texploded\t7\t8\tAFTER\n")
+    return tmp_path
+
+
+def test_times_are_scored_on_unseen_texts_only(timeml):
+    result = json.loads(
+        CliRunner().invoke(app, ["evaluate", "times", str(timeml), "--json"]).stdout
+    )
+    assert result["documents"] == 1
+    assert (result["rows"][0]["precision"], result["rows"][0]["recall"]) == (1, 0.5)
+
+
+def test_order_is_scored_beside_text_order(timeml):
+    rows = {row.name: row.value for row in evaluate_layers.order(timeml).rows}
+    assert (rows["fabula, before or after"], rows["text order, before or after"]) == (1, 0)
+
+
+@pytest.mark.parametrize("task", ["events", "days", "plot_links", "modality"])
+def test_the_wrong_corpus_is_named(timeml, task):
+    with pytest.raises(InputError, match="name the"):
+        getattr(evaluate_layers, task)(timeml)
+
+
+def test_each_topic_is_out_of_one_set_of_weights():
+    topics = [topic for fold in ecbplus.FOLDS for topic in fold] + list(ecbplus.TEST)
+    assert sorted(topics) == [topic for topic in range(1, 46) if topic not in (15, 17)]
+    assert [ecbplus.fold(id) for id in ("19_4ecbplus", "37_1ecb", "19_notes")] == [2, None, None]
+
+
+@pytest.mark.parametrize(("id", "fold"), [("19_4ecbplus", 2), ("37_1ecb", None)])
+def test_held_out_annotation_uses_the_weights_of_the_topics_fold(id, fold, monkeypatch):
+    text, used, network = (
+        "Two workers died on May 2, 1960 after an explosion.",
+        set(),
+        reader.network,
+    )
+    default = Pipeline(STORY_LAYERS)(Document(id=id, text=text))
+    monkeypatch.setattr(reader, "network", lambda name, n: used.add(n) or network(name, n))
+    document = held_out.annotate(Document(id=id, text=text))
+    assert used == {fold}
+    assert document.layers.keys() == default.layers.keys()
+    assert (document.plot_links == default.plot_links) == (fold is None)
+
+
+def test_the_protocols_count_what_the_corpora_hold(corpora):
+    times = evaluate_layers.times(corpora / "timeml")
+    assert times.documents == 50
+    assert times.rows[0].value > 0.7 > times.rows[-1].value
+    listed = ecbplus.listed_sentences(corpora / "ecbplus")
+    assert sum(map(len, listed.values())) == 1840

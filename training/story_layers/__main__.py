@@ -1,0 +1,44 @@
+"""Rebuild weights/story: the default models, and those of each fold."""
+
+import argparse
+from pathlib import Path
+
+import torch
+
+from fabula.annotators import reader
+from fabula.formats import ecbplus
+from training.story_layers import lexicon, network, texts, trees
+from training.story_layers.examples import example
+from training.story_layers.export import export_networks, export_trees
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpora", type=Path, help="the folder that holds ecbplus, esc and timeml")
+    parser.add_argument("nltk_data", type=Path, help="a folder that holds corpora/wordnet")
+    parser.add_argument("--networks", type=int, default=2, help="how many are averaged")
+    parser.add_argument("--epochs", type=int, default=8)
+    options = parser.parse_args()
+    torch.set_num_threads(1)
+
+    reader.LEXICON.parent.mkdir(exist_ok=True)
+    reader.LEXICON.write_bytes(lexicon.build(options.nltk_data))
+    seen = texts.news(options.corpora, range(min(ecbplus.TEST)))
+    every = [one for one in map(example, seen) if one]
+    timeml = [one for one in map(example, texts.timeml(options.corpora)) if one]
+    for fold in (None, *range(len(ecbplus.FOLDS))):
+        news = [one for one in every if ecbplus.fold(one.id) != fold]
+        folder = reader.weights("tokens.onnx", fold).parent
+        folder.mkdir(exist_ok=True)
+        models = {"anchors": trees.days(news), "direction": trees.direction(news)}
+        if fold is None:
+            models["order"] = trees.order(timeml)
+        export_trees(models | trees.plot(news), folder)
+        seeds = range(options.networks)
+        networks = [network.train(news, timeml, options.epochs, seed) for seed in seeds]
+        export_networks(networks, next(one for one in news if one.labelled), folder)
+        print(f"Wrote {folder}", flush=True)
+
+
+if __name__ == "__main__":
+    main()
