@@ -89,6 +89,11 @@ def test_too_little_text_says_how_much_is_needed():
         fabula.induce_schemas([plot("a", TRIAL), plot("b", RACE)])
 
 
+def test_a_whole_book_is_told_to_be_split():
+    with pytest.raises(TooLittleTextError, match=r"1 document; cut .* --split"):
+        fabula.induce_schemas([plot("novel", ". ".join([TRIAL] * 300))])
+
+
 def test_save_and_load(result, tmp_path):
     folder = result.save(tmp_path / "new" / "out")
     assert fabula.Schemas.load(folder) == result == fabula.Schemas.load(folder / "result.json")

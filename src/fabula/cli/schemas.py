@@ -92,6 +92,8 @@ def schemas(
         return
     say(f"{describe(corpus)}.")
     summarise(result.categories)
+    if saved:
+        say(f"The schemas most present in each document: {output / 'documents.csv'}")
     say(f"Report: {output / 'report.html'}")
 
 
@@ -104,7 +106,8 @@ def summarise(categories: dict[str, "Category"]) -> None:
         sizes = counted(len(category.schemas), "schema"), counted(category.documents, "document")
         say()
         say(f"{name}: {sizes[0]} in {sizes[1]}")
-        ranked = sorted(category.schemas, key=lambda schema: (schema.minor, -schema.support))
+        supported = [schema for schema in category.schemas if schema.support]
+        ranked = sorted(supported, key=lambda schema: (schema.minor, -schema.support))
         for schema in ranked[: max(3, _LINES // len(shown))]:
             types = [kind for role in schema.roles[:1] for kind in role.types[:3]]
             role = f"  ({', '.join(types)})" if types else ""

@@ -17,6 +17,7 @@ from fabula.schemas.settings import Settings
 from fabula.schemas.table import COLUMNS, Array, EventTable, read_events
 
 ENOUGH = 50  # news articles that give a few schemas
+BOOK = 1000  # sentences; a text so long is better counted in parts
 MOST_PRESENT = 10  # documents listed for a schema
 MATCHES = 3  # schemas listed for a new document
 BLOCK = 2**24  # the most cells of a schema-by-document matrix held at once
@@ -45,10 +46,10 @@ def induce_categories(
         progress("Inducing schemas", len(categories), len(groups))
         part = table.select(rows)
         schemas = induce(part, settings)
-        categories[name] = Category(len(rows), schemas, None if schemas else _shortage(len(rows)))
+        categories[name] = Category(len(rows), schemas, None if schemas else _shortage(part))
         chosen += _gather_evidence(schemas, part, corpus.catalog["title"].take(rows))
     if not chosen:
-        raise TooLittleTextError(_nothing_found(groups))
+        raise TooLittleTextError(_nothing_found(categories))
     passages.quote(chosen, corpus)
     progress("Inducing schemas", len(groups), len(groups))
     return categories
@@ -120,17 +121,19 @@ def _rounded(value: float) -> float:
     return float(f"{value:.4g}")
 
 
-def _shortage(documents: int) -> str:
-    cure = (
-        f"it takes about {ENOUGH} of the length of a news article"
-        if documents < ENOUGH
-        else "it takes more texts, or longer ones, that tell of the same kind of events"
-    )
-    return f"no schema recurs in {documents} document{'s' * (documents != 1)}; {cure}"
+def _shortage(table: EventTable) -> str:
+    if len(table) >= ENOUGH:
+        cure = "it takes more texts, or longer ones, that tell of the same kind of events"
+    elif table.sentences.max() >= BOOK:
+        cure = "cut long texts into their chapters or tales with --split"
+    else:
+        cure = f"it takes about {ENOUGH} of the length of a news article"
+    return f"no schema recurs in {len(table)} document{'s' * (len(table) != 1)}; {cure}"
 
 
-def _nothing_found(groups: dict[str, Array]) -> str:
-    largest = _shortage(max(map(len, groups.values()), default=0))
-    if len(groups) < 2:
-        return f"too little text: {largest}"
-    return f"too little text in every category: in the largest, {largest}; or pool them with --flat"
+def _nothing_found(categories: dict[str, Category]) -> str:
+    largest = max(categories.values(), key=lambda category: category.documents, default=None)
+    note = largest.note if largest else "there are no documents"
+    if len(categories) < 2:
+        return f"too little text: {note}"
+    return f"too little text in every category: in the largest, {note}; or pool them with --flat"
