@@ -12,7 +12,7 @@ from fabula.storylines.timeline import acyclic, closure, sorted_nodes
 
 BOX_WIDTH, BOX_HEIGHT = 176, 72
 _GAP, _ROW, _LANE, _MARGIN = 18, 118, 8, 4
-_LETTERS, _LINES, _ABREAST, _LINKS_EACH = 25, 3, 6, 2
+_LETTERS, _LINES, _ABREAST, _LINKS_EACH = 24, 3, 6, 2
 
 Node = tuple[int, ...]  # an event, or (cause, effect, row) where a long link passes a row
 

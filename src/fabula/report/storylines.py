@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date
 from functools import cached_property
-from itertools import groupby, islice, pairwise
+from itertools import cycle, groupby, islice, pairwise
+from string import ascii_lowercase
 from typing import NamedTuple
 
 from fabula.report.frame import render
@@ -103,8 +104,7 @@ class View:
         self.main = {*told, *(event.id for event in self.ranked[: MAIN - 4])}
         shown = self.main | {event.id for event in self.ranked}
         self.shown = [event for event in story.events if event.id in shown]
-        main = (event.id for event in self.shown if event.id in self.main)
-        self.numbers = {id: number for number, id in enumerate(main, 1)}
+        self.numbers = _numbers([event for event in self.shown if event.id in self.main])
         among = {(k.cause, k.effect): k for k in story.links if {k.cause, k.effect} <= shown}
         self._between = {ends: link for ends, link in among.items() if self._is_firm(link, among)}
         self.links = list(self._between.values())
@@ -202,6 +202,16 @@ class View:
     def arc(self) -> Arc | None:
         events = [self.events[id] for id in self.numbers]
         return _arc(events, self.story.climax) if len(events) > 2 else None
+
+
+def _numbers(events: Sequence[Event]) -> dict[str, str]:
+    """1, 2a, 2b, 3: events that share an index share a number."""
+    numbers = {}
+    for number, (_, run) in enumerate(groupby(events, lambda event: event.index), 1):
+        ids = [event.id for event in run]
+        letters = ascii_lowercase if len(ids) > 1 else [""]
+        numbers |= {id: f"{number}{letter}" for id, letter in zip(ids, cycle(letters))}
+    return numbers
 
 
 def _arc(events: Sequence[Event], climax: Sequence[str]) -> Arc:

@@ -27,10 +27,10 @@ def account(
     events: Sequence[Event],
     links: Sequence[Link],
     time_links: Sequence[TimeLink],
-    climax: Event,
+    climaxes: Sequence[Event],
     news: Container[str],
 ) -> Account:
-    """An event is put before or after the climax only if its date or its links say so.
+    """An event is put before or after the first climax only if its date or its links say so.
 
     An inferred date must be well apart from the climax's, except for `news`, the events with which
     some article opens.
@@ -41,8 +41,9 @@ def account(
         lead[early, late] += support(claims)
         lead[late, early] -= support(claims)
     places = {event.id: place for place, event in enumerate(events)}
-    found = Account()
-    for event in islice(main_events(events, [climax.id]), 1, _CONSIDERED):
+    found, climax = Account(), climaxes[0]
+    main = main_events(events, [event.id for event in climaxes])
+    for event in islice(main, len(climaxes), _CONSIDERED):
         trusted = event.dates or event.id in news
         dated = _apart(event, climax, 0 if trusted else RECENT)
         if event.index < climax.index:

@@ -122,7 +122,7 @@ def storyline(story: Story, id: str, ranking: Ranking) -> Storyline:
         sources=sources,
         climax=[event.id for event in tops],
         actions=[_action(event.id, links, ordered) for event in tops],
-        account=account(ordered, links, time_links, tops[0], news) if tops else Account(),
+        account=account(ordered, links, time_links, tops, news) if tops else Account(),
         events=ordered,
         links=links,
         time_links=time_links,

@@ -101,16 +101,13 @@ def closure(edges: Iterable[Edge]) -> set[Edge]:
 def indexes(dates: Sequence[Dated], edges: Mapping[Edge, float]) -> list[int]:
     """The place of each event on the timeline, from 1: by date, and within a date by links.
 
-    An event with no date goes where its links allow, as near as may be to its likeliest day. One
-    with no link on its day shares the last index of that day.
+    An event with no date goes where its links allow, as near as may be to its likeliest day. Within
+    a day, each goes as late as its links allow: most of what articles add is aftermath.
     """
     kept = acyclic({edge: w for edge, w in edges.items() if not against_dates(edge, dates)})
     days = _days(dates, kept)
-    depth = depths((a, b) for a, b in kept if days[a] == days[b])
-    last: defaultdict[int, int] = defaultdict(int)
-    for event, steps in depth.items():
-        last[days[event]] = max(last[days[event]], steps)
-    keys = [(day, depth.get(event, last[day])) for event, day in enumerate(days)]
+    ahead = depths((b, a) for a, b in kept if days[a] == days[b])
+    keys = [(day, -ahead.get(event, 0)) for event, day in enumerate(days)]
     numbers = {key: number for number, key in enumerate(sorted(set(keys)), 1)}
     return [numbers[key] for key in keys]
 
