@@ -8,7 +8,10 @@ from fabula.version import __version__
 
 if TYPE_CHECKING:
     from fabula.api.annotate import annotate, export  # noqa: F401
+    from fabula.api.homogeneity import Homogeneity, compare_schemas, measure_homogeneity  # noqa: F401
+    from fabula.api.morphology import Morphology, learn_morphology  # noqa: F401
     from fabula.api.schemas import Schemas, induce_schemas  # noqa: F401
+    from fabula.api.storylines import Storylines, build_storylines  # noqa: F401
     from fabula.corpus import Corpus  # noqa: F401
     from fabula.document import Document  # noqa: F401
 
@@ -18,6 +21,13 @@ _HOMES = {
     "export": "api.annotate",
     "induce_schemas": "api.schemas",
     "Schemas": "api.schemas",
+    "measure_homogeneity": "api.homogeneity",
+    "compare_schemas": "api.homogeneity",
+    "Homogeneity": "api.homogeneity",
+    "build_storylines": "api.storylines",
+    "Storylines": "api.storylines",
+    "learn_morphology": "api.morphology",
+    "Morphology": "api.morphology",
     "Corpus": "corpus",
     "Document": "document",
 }

@@ -39,7 +39,7 @@ class Example:
     label: Array  # its class, or UNKNOWN
 
 
-def example(text: Text, vocabulary: Mapping[str, int]) -> Example:
+def example(text: Text, forms: Mapping[str, int]) -> Example:
     tree = Tree(text.parsed)
     phrases = candidates(tree)
     match = head_word(text.parsed, tree)
@@ -59,11 +59,13 @@ def example(text: Text, vocabulary: Mapping[str, int]) -> Example:
     label = np.full(len(phrases), UNKNOWN)
     for n, mention in found(text.classed):
         label[n] = CLASSES.index(mention.label)
+    tokens = token_features(text.parsed, tree, {})
+    tokens[:, 0] = [forms[word] for word in tree.words]
     return Example(
         text,
         tree,
         phrases,
-        token_features(text.parsed, tree, vocabulary),
+        tokens,
         np.array([(p.token, p.first, tree.head[p.head]) for p in phrases]),
         mention_keys(text.parsed, tree, phrases),
         chain,

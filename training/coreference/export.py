@@ -28,17 +28,17 @@ def export(network: Network, vocabulary: list[str], folder: Path) -> None:
     network = network.cpu().eval()
     tokens = torch.zeros(1, 9, 1 + len(TOKEN_FEATURES), dtype=torch.long)
     inputs = {"tokens": (tokens, 1), "anchors": (torch.zeros(4, 3, dtype=torch.long), 0)}
-    _save(network.mentions, inputs, ["vectors", "chained", "classes"], folder / "mentions.onnx")
+    save(network.mentions, inputs, ["vectors", "chained", "classes"], folder / "mentions.onnx")
     size = network.mentions.vector.out_features
     inputs = {}
     for prefix, count in (("", 5), ("earlier_", 50)):
         inputs[f"{prefix}vectors"] = torch.zeros(1, count, size), 1
         inputs[f"{prefix}keys"] = torch.zeros(1, count, len(KEYS), dtype=torch.int32), 1
-    _save(_Best(network.links).eval(), inputs, ["antecedents", "scores"], folder / "links.onnx")
+    save(_Best(network.links).eval(), inputs, ["antecedents", "scores"], folder / "links.onnx")
     (folder / "vocabulary.txt").write_text("\n".join(vocabulary), encoding="utf-8", newline="")
 
 
-def _save(
+def save(
     module: nn.Module, inputs: dict[str, tuple[Tensor, int]], outputs: list[str], path: Path
 ) -> None:
     """`inputs` has an example of each input, and the axis on which its length varies."""

@@ -108,7 +108,7 @@ def train(
         {"params": [p for name, p in named if ("transformer" in name) == pretrained], "lr": lr}
         for pretrained, lr in ((False, rate), (True, pretrained_rate))
     ]
-    optimizer = torch.optim.AdamW(groups, weight_decay=0.01, fused=DEVICE.type == "cuda")
+    optimizer = torch.optim.AdamW(groups, weight_decay=0.05, fused=DEVICE.type == "cuda")
     steps = len(batches)
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimizer, lambda step: min((step + 1) / (0.05 * steps), 1) * (1 - step / steps)

@@ -28,74 +28,73 @@ def _columns(names: list[str] | tuple[str, ...]) -> Tensor:
 
 
 class TableWords(nn.Module):
-    """A pretrained vector for each word, projected, plus what the task adds to common ones."""
+    """A pretrained vector for each spelling, projected. Vectors of its own would overfit."""
 
-    def __init__(self, vectors: Tensor, size: int) -> None:
+    def __init__(self, vectors: Tensor, spelling_of: Tensor, size: int) -> None:
         super().__init__()
         self.size = size
         self.register_buffer("vectors", vectors, persistent=False)
-        self.project = nn.Sequential(
-            nn.Linear(vectors.shape[1], 512), nn.GELU(), nn.Linear(512, size)
-        )
-        self.own = nn.Embedding.from_pretrained(torch.zeros(len(vectors), size), freeze=False)
+        self.register_buffer("spelling_of", spelling_of, persistent=False)
+        layers = nn.Linear(vectors.shape[1], 512), nn.GELU(), nn.Linear(512, size)
+        self.project = nn.Sequential(*layers)
 
     def forward(self, words: Tensor) -> Tensor:
-        words = words * (words < len(self.vectors))
+        words = self.spelling_of[words]
         if self.training:  # so that it learns to do without a word
-            words = words * (torch.rand(words.shape, device=words.device) > 0.03)
-        return self.project(self.vectors[words]) + self.own(words)
+            words = words * (torch.rand(words.shape, device=words.device) > 0.06)
+        return self.project(self.vectors[words])
 
     def table(self) -> nn.Embedding:
-        words = torch.arange(len(self.vectors), device=self.vectors.device)
-        return nn.Embedding.from_pretrained(self.eval()(words).detach())
+        """The finished vectors, by the number of the spelling."""
+        return nn.Embedding.from_pretrained(self.project(self.vectors).detach())
 
 
 class TransformerWords(nn.Module):
     """Each word in its context: the mean of its word pieces."""
 
-    def __init__(self, transformer: nn.Module, pieces: Tensor, ends: tuple[int, int]) -> None:
+    def __init__(self, transformer: nn.Module, pieces: Tensor) -> None:
         super().__init__()
         self.size = transformer.config.hidden_size
-        self.transformer, self.ends = transformer, ends
-        self.register_buffer("pieces", pieces, persistent=False)  # a row for each word, 0-padded
+        self.transformer = transformer
+        self.register_buffer("pieces", pieces, persistent=False)  # a row a word, padded with -1
 
     def forward(self, words: Tensor) -> Tensor:
-        pieces = self.pieces[words]
-        real = pieces > 0
+        config, pieces = self.transformer.config, self.pieces[words]
+        real = pieces >= 0
         place = (real.flatten(1).cumsum(1) * real.flatten(1)).clamp(max=510)
         length = place.max(1).values
-        ids = pieces.new_zeros(len(words), int(length.max()) + 2).scatter(
-            1, place, pieces.flatten(1)
-        )
-        ids[:, 0] = self.ends[0]
-        ids[torch.arange(len(ids)), length + 1] = self.ends[1]
-        states = self.transformer(input_ids=ids, attention_mask=ids > 0).last_hidden_state
-        states = states.gather(1, place[..., None].expand(-1, -1, self.size))
+        ids = pieces.new_full((len(words), int(length.max()) + 2), config.pad_token_id)
+        ids = ids.scatter(1, place, pieces.flatten(1))
+        ids[:, 0] = config.bos_token_id
+        ids = ids.scatter(1, length[:, None] + 1, config.eos_token_id)
+        with torch.autocast(words.device.type, torch.bfloat16, enabled=words.is_cuda):
+            states = self.transformer(ids, attention_mask=ids != config.pad_token_id)[0]
+        states = states.float().gather(1, place[..., None].expand(-1, -1, self.size))
         states = states.view(*pieces.shape, -1) * real[..., None]
-        return states.sum(2) / real.sum(2, keepdim=True).clamp(min=1)
+        return states.sum(2) / real.sum(2, keepdim=True)
 
 
 class Mentions(nn.Module):
     """From tokens to each candidate's vector, its odds of being in a chain, and its class."""
 
-    def __init__(self, words: nn.Module, hidden: int, size: int, layers: int, dropout: float):
+    def __init__(self, words: nn.Module, hidden: int, size: int, dropout: float) -> None:
+        """With no `hidden` units there is no LSTM, for words that have their context already."""
         super().__init__()
         self.words = words
         self.features = nn.Embedding(sum(TOKEN_FEATURES.values()), words.size)
         nn.init.normal_(self.features.weight, std=0.1)
         self.register_buffer("offsets", torch.tensor([0, *TOKEN_FEATURES.values()]).cumsum(0)[:-1])
-        self.lstm = nn.LSTM(
-            words.size, hidden, layers, batch_first=True, bidirectional=True, dropout=dropout * (layers > 1)
-        )
+        both_ways = {"batch_first": True, "bidirectional": True, "dropout": dropout}
+        self.lstm = nn.LSTM(words.size, hidden, 2, **both_ways) if hidden else None
         self.dropout = nn.Dropout(dropout)
         self.vector = nn.Linear(3 * (2 * hidden + words.size), size)
         self.heads = nn.Linear(size, 1 + len(CLASSES))
 
     def forward(self, tokens: Tensor, anchors: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        embedded = self.words(tokens[..., 0]) + self.features(tokens[..., 1:] + self.offsets).sum(2)
-        states, _ = self.lstm(self.dropout(embedded))
-        states = torch.cat([states, embedded], -1).flatten(0, 1)
-        vectors = self.vector(self.dropout(states[anchors].flatten(-2))).relu()
+        states = self.words(tokens[..., 0]) + self.features(tokens[..., 1:] + self.offsets).sum(2)
+        if self.lstm is not None:
+            states = torch.cat([self.lstm(self.dropout(states))[0], states], -1)
+        vectors = self.vector(self.dropout(states.flatten(0, 1)[anchors].flatten(-2))).relu()
         heads = self.heads(vectors)
         return vectors, heads[..., 0], heads[..., 1:]
 

@@ -11,7 +11,8 @@ from fabula.formats import litbank
 from training.coreference.examples import Text
 
 # None of these has gold coreference, events or links, and none is a book that times fabula.
-UNLABELLED = ("bbc", "obituaries", "reuters21578", "fairytaleqa", "aft")
+# Of each, every so-manyth document is taken, so that wire reports do not swamp the rest.
+UNLABELLED = {"bbc": 1, "obituaries": 2, "reuters21578": 3, "fairytaleqa": 1, "aft": 1}
 _GUM_CLASSES = {"person": "PERSON", "organization": "ORGANIZATION", "place": "LOCATION"}
 _GUM_CLASSES |= {"time": "DATE", "animal": "ANIMAL"}
 _SENTENCE_END = re.compile(r"[a-z]\.\s+(?=[A-Z])")
@@ -54,13 +55,13 @@ def labelled(corpora: Path, limit: int | None = None) -> list[Text]:
 def unlabelled(corpora: Path, limit: int | None = None) -> list[Text]:
     """News and tales for the teachers to label: at most `limit` documents of each corpus."""
     texts = []
-    for name in UNLABELLED:
+    for name, step in UNLABELLED.items():
         documents = read(corpora / name)
         # Other translations of the tales that Propp analysed stay unseen too.
         distinct = {d.text: d for d in documents if "Russia" not in d.meta.get("provenance", "")}
         # Tables of figures and one-line notices teach nothing about reference.
         prose = [text for text in distinct if len(text) > 900 and text.count(" vs ") < 2]
-        for number, text in enumerate(prose[:limit]):
+        for number, text in enumerate(prose[::step][:limit]):
             for piece in _pieces(text):
                 texts.append(Text(parse(Document(id=f"{name}/{number}", text=piece)), name))
     return texts

@@ -36,6 +36,7 @@ def verbs(tree: Tree) -> list[int]:
         and tree.relation[token] not in _NOT_EVENTS
         and tree.lemma[token] != "be"
         and tree.words[token][:1].isalpha()
+        and not (tree.lower[token] == "aged" and tree.tag[token + 1 : token + 2] == ["CD"])
     ]
 
 
@@ -53,6 +54,8 @@ def arguments(tree: Tree, verb: int) -> list[Argument]:
         if tree.lower[token] in _RELATIVE:
             noun = _relativized(tree, token)
             token = token if noun is None else noun
+        if tree.tag[token].startswith("W") and tree.lower[token] not in ("who", "whom"):
+            continue  # "what they did" names no participant
         for conjunct in tree.conjuncts(token):
             if conjunct == token or not _is_clause(tree, conjunct):
                 found.append(Argument(slot, conjunct, preposition))
@@ -120,7 +123,16 @@ def surface_subject(tree: Tree, verb: int) -> int | None:
                 return controller
         elif relation not in ("conj", "advcl"):
             return None
+        if relation != "conj" and _is_impersonal(tree, governor):
+            return None
         verb = governor
+
+
+def _is_impersonal(tree: Tree, token: int) -> bool:
+    """In "it is hard to leave", nobody called "it" leaves."""
+    subject = tree.child(token, "subj")
+    predicate = tree.child(token, "cop") is not None or tree.lemma[token] in ("be", "take")
+    return predicate and subject is not None and tree.lower[subject] == "it"
 
 
 def _is_infinitive(tree: Tree, verb: int) -> bool:

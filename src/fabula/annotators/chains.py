@@ -6,22 +6,21 @@ from math import exp
 from typing import NamedTuple
 
 from fabula.annotators.features import KEYS, PRONOUNS, Array
+from fabula.annotators.gender import FIRST_NAMES, PRONOUN_GENDER, TITLES
 from fabula.annotators.mentions import Phrase, name_start
 from fabula.annotators.tree import Tree
 
-_GENDER = {"he": 1, "she": -1}
-_TITLES = dict.fromkeys(["mr", "sir", "lord", "king", "prince", "uncle", "master"], 1)
-_TITLES |= dict.fromkeys(["mrs", "ms", "miss", "lady", "queen", "princess", "aunt", "madame"], -1)
 _UNLIKELY = -5.0
-_SPEAKER = KEYS.index("speaker")
+_VOICES = [KEYS.index(key) for key in ("quote", "speaker", "hearer")]
 
 
 class Settings(NamedTuple):
     """In the units of the scores, which are log odds against starting a new chain."""
 
     threshold: float = 0.0
-    other_gender: float = 4.0
+    other_gender: float = 8.0
     other_name: float = 3.0
+    talks_to_self: float = 10.0
 
 
 @dataclass(eq=False)
@@ -29,6 +28,7 @@ class _Chain:
     members: list[int]
     gender: int = 0  # votes for male less votes for female
     names: set[str] = field(default_factory=set)  # the words of a person's names
+    voices: set[tuple[int, bool]] = field(default_factory=set)  # (quote, as "I" and not "you")
 
 
 def build_chains(
@@ -52,16 +52,24 @@ def build_chains(
         large.members += small.members
         large.gender += small.gender
         large.names |= small.names
+        large.voices |= small.voices
         for member in small.members:
             chains[member] = large
 
     number_at = {phrase.token: n for n, phrase in enumerate(phrases)}
     spoken = set()
-    for n, speaker in enumerate(keys[:, _SPEAKER].tolist()):
-        if speaker in number_at and PRONOUNS.get(tree.lower[phrases[n].token]) == "i":
+    for n, (quote, speaker, hearer) in enumerate(keys[:, _VOICES].tolist()):
+        pronoun = PRONOUNS.get(tree.lower[phrases[n].token]) if quote >= 0 else None
+        if pronoun not in ("i", "you"):
+            continue
+        chains[n].voices.add((quote, pronoun == "i"))
+        person = speaker if pronoun == "i" else hearer
+        if person in number_at and (
+            pronoun == "i" or (people[number_at[hearer]] and _is_addressed(tree, speaker, hearer))
+        ):
             spoken.add(n)
-            if chains[n] is not chains[number_at[speaker]]:
-                merge(chains[n], chains[number_at[speaker]])
+            if chains[n] is not chains[number_at[person]]:
+                merge(chains[n], chains[number_at[person]])
 
     bearer: dict[object, int] = {}
     for n, (row, odds) in enumerate(zip(antecedents.tolist(), scores.tolist(), strict=True)):
@@ -86,12 +94,28 @@ def build_chains(
 
 
 def _start(tree: Tree, number: int, phrase: Phrase, person: bool) -> _Chain:
-    if not person or tree.tag[phrase.token] != "NNP":
-        return _Chain([number], _GENDER.get(PRONOUNS.get(tree.lower[phrase.token], ""), 0))
+    token = phrase.token
+    if not person or tree.tag[token] != "NNP" or tree.relation[token] == "compound":
+        return _Chain([number], PRONOUN_GENDER.get(PRONOUNS.get(tree.lower[token], ""), 0))
     words = {w.rstrip(".") for w in tree.lower[name_start(tree, phrase) : phrase.head + 1]}
-    return _Chain([number], sum(_TITLES.get(word, 0) for word in words), words - _TITLES.keys())
+    gender = sum(TITLES.get(word, 0) for word in words)
+    given = words - {tree.lower[token]}  # a name on its own may be a surname
+    gender = gender or sum(FIRST_NAMES.get(word, 0) for word in given)
+    return _Chain([number], gender, words - TITLES.keys())
+
+
+def _is_addressed(tree: Tree, speaker: int, hearer: int) -> bool:
+    """Whether the text says so, as in "Ann asked Tom". Otherwise a hearer is only a guess."""
+    verb = tree.head[speaker]
+    near = speaker >= 0 and tree.head[hearer] == verb and abs(hearer - speaker) < 5
+    return near and tree.lemma[verb] in ("say", "ask", "tell")
 
 
 def _conflict(one: _Chain, other: _Chain, settings: Settings) -> float:
     strangers = bool(one.names and other.names) and one.names.isdisjoint(other.names)
-    return settings.other_gender * (one.gender * other.gender < 0) + settings.other_name * strangers
+    few, many = sorted((one.voices, other.voices), key=len)
+    return (
+        settings.other_gender * (one.gender * other.gender < 0)
+        + settings.other_name * strangers
+        + settings.talks_to_self * any((quote, not speaks) in many for quote, speaks in few)
+    )

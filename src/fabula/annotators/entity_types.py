@@ -9,8 +9,14 @@ from fabula.annotators.tree import Tree
 from fabula.document import Document, Entity
 
 FALLBACK = "THING"
-_PRONOUN_CLASSES = {"i": "PERSON", "you": "PERSON", "he": "PERSON", "she": "PERSON", "we": "PEOPLE"}
-_PRONOUN_CLASSES |= {"they": "PEOPLE", "it": FALLBACK}
+_PRONOUN_CLASSES = {
+    form: {"we": "PEOPLE", "they": "PEOPLE", "it": FALLBACK}.get(pronoun, "PERSON")
+    for form, pronoun in PRONOUNS.items()
+} | {
+    first + last: FALLBACK if last == "thing" else "PERSON"
+    for first in ("some", "any", "no", "every")
+    for last in ("one", "body", "thing")
+}
 
 
 def annotate(document: Document, tree: Tree) -> None:
@@ -26,7 +32,7 @@ def annotate(document: Document, tree: Tree) -> None:
         choices = (
             [tree.lemma[noun].lower() for head in heads for noun in _common_nouns(tree, head)],
             [classes[head] for head in heads if classes.get(head, "MISC") != "MISC"],
-            [_PRONOUN_CLASSES[PRONOUNS[w]] for h in heads if (w := tree.lower[h]) in PRONOUNS],
+            [_PRONOUN_CLASSES[w] for h in heads if (w := tree.lower[h]) in _PRONOUN_CLASSES],
             [FALLBACK],
         )
         votes = next(filter(None, choices))
@@ -44,7 +50,7 @@ def _heads(document: Document, tree: Tree, entity: Entity) -> Iterator[int]:
 def _common_nouns(tree: Tree, head: int) -> Iterator[int]:
     """The head if it is a common noun, else what it is said to be: "Tom, a baker,"."""
     nouns = [head]
-    if tree.tag[head] not in ("NN", "NNS"):
+    if not _is_common(tree, head):
         governor = tree.head[head]
         nouns = [child for child in tree.children[head] if tree.relation[child] == "appos"]
         predicated = tree.relation[head] == "subj" and tree.child(governor, "cop") is not None
@@ -55,4 +61,12 @@ def _common_nouns(tree: Tree, head: int) -> Iterator[int]:
         )
         if tree.relation[head] == "appos" or (predicated and bare):
             nouns.append(governor)
-    return (n for n in nouns if tree.tag[n] in ("NN", "NNS") and tree.words[n][0].isalpha())
+    return (noun for noun in nouns if _is_common(tree, noun))
+
+
+def _is_common(tree: Tree, token: int) -> bool:
+    if tree.tag[token] not in ("NN", "NNS") or tree.lower[token] in _PRONOUN_CLASSES:
+        return False
+    # A capital within a sentence shows a name, whatever the tagger made of "Holmes".
+    opens = token == 0 or tree.sentence[token - 1] != tree.sentence[token]
+    return tree.words[token][0].islower() or (opens and tree.words[token][0].isalpha())

@@ -30,6 +30,9 @@ def _story(*names: str) -> tuple[str, ...]:
     return tuple(f"story/default/{name}" for name in ("tokens.onnx", *names))
 
 
+_TALES = ("tales.npz",)
+_PLOT: tuple[Layer, ...] = ("quotes", "events", "participants", "personae")
+
 ANNOTATORS = (
     Annotator("quotes:annotate", ("quotes",)),
     Annotator(
@@ -57,8 +60,15 @@ ANNOTATORS = (
         "plot_links:annotate",
         ("plot_links",),
         ("triggers", "modality"),
-        _story("pairs.onnx", "coreference.txt.xz", "links.txt.xz", "spread.txt.xz"),
+        _story(
+            "pairs.onnx", "coreference.txt.xz", "links.txt.xz", "spread.txt.xz", "direction.txt.xz"
+        ),
     ),
+    Annotator("tales.senses:annotate", ("senses",), ("events", "quotes"), _TALES),
+    Annotator("tales.subordination:annotate", ("subordination",), ("events", "quotes"), _TALES),
+    Annotator("tales.cast:annotate", ("personae",), _PLOT[:-1], _TALES),
+    Annotator("tales.valence:annotate", ("valences",), (*_PLOT, "subordination"), _TALES),
+    Annotator("tales.functions:annotate", ("functions",), _PLOT, _TALES),
 )
 """Each comes after those whose layers it needs."""
 
@@ -67,6 +77,7 @@ STORY_LAYERS: tuple[Layer, ...] = (
     *SCHEMA_LAYERS,
     *("triggers", "modality", "vectors", "times", "time_links", "plot_links"),
 )
+TALE_LAYERS: tuple[Layer, ...] = ("sentences", "senses", "personae", "valences", "functions")
 ALL_LAYERS = (*SYNTAX, *(layer for annotator in ANNOTATORS for layer in annotator.makes))
 
 

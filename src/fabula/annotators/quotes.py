@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from fabula.annotators.arguments import surface_subject
-from fabula.annotators.tree import Tree
+from fabula.annotators.tree import SPEECH_VERBS, Tree
 from fabula.document import Document, Quote
 
 _DOUBLE = re.compile(r"""["“”„«»]|``|''""")
@@ -21,14 +21,6 @@ _REACH = 25  # tokens between a quote and its verb of speech
 _PARAGRAPH = 250  # tokens past which a paragraph of dialogue is taken for several
 _CONVERSATION = 120  # tokens of narration after which speakers no longer take turns
 
-_SPEECH = frozenset(
-    """add admit advise agree announce answer argue ask assert beg begin bellow call claim command
-    comment complain conclude confess continue cry declare demand echo exclaim explain gasp go
-    groan growl grumble inquire enquire insist interpose interrupt laugh murmur muse mutter note
-    observe order persist plead promise protest quoth read recall reflect rejoin remark repeat reply
-    report respond resume retort return roar say scream shout shriek sigh sing snap sob speak
-    stammer state suggest tell think urge warn whisper wonder write yell""".split()  # noqa: SIM905
-)
 _SPEAKING_PRONOUNS = {"i", "he", "she", "we", "they"}
 
 
@@ -52,6 +44,10 @@ def annotate(document: Document, tree: Tree) -> None:
     for speech in found:
         speech.quote.speaker = None if speech.speaker is None else tokens.start[speech.speaker]
     document.quotes = [speech.quote for speech in found]
+    starts = [quote.start for quote in document.quotes]
+    for event in document.events:  # those that came with the input
+        number = bisect_right(starts, event.start) - 1
+        event.spoken = number >= 0 and event.start < document.quotes[number].end
 
 
 def _spans(text: str, tree: Tree) -> Iterator[Quote]:
@@ -143,10 +139,10 @@ def _speaker_after(tree: Tree, quote: range, room: range) -> int | None:
     clause = [token for token in after if tree.sentence[token] == tree.sentence[opening]]
     stands_alone = quote.start == 0 or not tree.words[quote.start - 1].isalnum()
     if tree.is_verb(opening) or tree.lemma[opening] == "quoth":
-        if tree.lemma[opening] in _SPEECH or (stands_alone and tree.tag[opening] == "VBD"):
-            return _next_noun(tree, clause[1:])  # asked Odile
+        if tree.lemma[opening] in SPEECH_VERBS or (stands_alone and tree.tag[opening] == "VBD"):
+            return tree.next_noun(range(opening + 1, clause[-1] + 1))  # asked Odile
     for token in clause:
-        if tree.is_verb(token) and tree.lemma[token] in _SPEECH:
+        if tree.is_verb(token) and tree.lemma[token] in SPEECH_VERBS:
             subject = surface_subject(tree, token)
             if subject is not None and subject in clause and stands_alone:
                 return subject
@@ -167,12 +163,12 @@ def _speaker_before(tree: Tree, quote: range, room: range, introduced: bool) -> 
     for token in range(last, max(last - _REACH, room.start - 1), -1):
         if tree.sentence[token] != tree.sentence[last]:
             break
-        if tree.is_verb(token) and tree.lemma[token] in _SPEECH:
+        if tree.is_verb(token) and tree.lemma[token] in SPEECH_VERBS:
             if _is_title(tree, quote):
                 return None
             subject = surface_subject(tree, token)
             if subject is None or not room.start <= subject < quote.start:
-                inverted = _next_noun(tree, list(range(token + 1, quote.start)))
+                inverted = tree.next_noun(range(token + 1, quote.start))
                 return subject if inverted is None and token > room.start else inverted
             relative = tree.lower[subject] in ("who", "which", "that")
             return tree.head[tree.head[subject]] if relative else subject
@@ -182,18 +178,6 @@ def _speaker_before(tree: Tree, quote: range, room: range, introduced: bool) -> 
 def _is_title(tree: Tree, quote: range) -> bool:
     words = [tree.words[token] for token in quote if len(tree.words[token]) > 3]
     return len(words) > 1 and all(word[0].isupper() for word in words)
-
-
-def _next_noun(tree: Tree, tokens: list[int]) -> int | None:
-    """The head of the first noun phrase among some tokens."""
-    for token, following in zip(tokens, [*tokens[1:], None], strict=False):
-        tag = tree.tag[token]
-        continues = following is not None and tree.tag[following].startswith(("NN", "POS"))
-        if tag == "PRP" or (tag.startswith("NN") and not continues):
-            return token
-        if tag in ("IN", "TO", "."):
-            break
-    return None
 
 
 def _turns(tree: Tree, found: list[_Speech]) -> list[list[_Speech]]:

@@ -26,6 +26,7 @@ _TIDY[[c for c in range(0x10000) if chr(c).isspace() or c < 32]] = ord(" ")
 for _plain, _forms in {" ": "_\x7f\u200b\u2060\ufeff", '"': "“”„«»", "'": "‘’"}.items():
     _TIDY[[ord(form) for form in _forms]] = ord(_plain)
 _OVERLONG = re.compile(rf"(?<!\S)\S{{{_LONGEST_WORD},}}")
+_PREFIX = re.compile(r"\b([Cc]o|[Rr]e|[Dd]e|[Pp]re|[Uu]n|[Ee]x|[Nn]on|[Aa]nti)-(?=[a-z])")
 
 _INFLECTED = {
     **dict.fromkeys(["VBD", "VBG", "VBN", "VBZ"], "VERB"),
@@ -33,6 +34,7 @@ _INFLECTED = {
     "NNS": "NOUN",
 }
 _IRREGULAR = {"am": "be", "are": "be", "'m": "be", "'re": "be", "'s": "be", "'ve": "have"}
+_PLURALS = {"taxes": "tax", "bases": "base", "axes": "axe", "data": "data", "media": "media"}
 
 
 class Parser:
@@ -58,6 +60,10 @@ class Parser:
             ) from error
         self._meta = meta
         self._fast = FastParser(self._nlp) if small else None
+        if small:  # its rules search these lists once for each candidate lemma
+            index = self._nlp.get_pipe("lemmatizer").lookups.get_table("lemma_index")  # type: ignore[attr-defined]
+            for part in _INFLECTED.values():
+                index[part.lower()] = frozenset(index[part.lower()])
         self._lemmas: dict[tuple[str, str], str] = {}
 
     def __call__(self, document: Document) -> None:
@@ -80,7 +86,8 @@ class Parser:
 
     def _tokenize(self, document: Document) -> Doc:
         """Tokenize a tidied copy with single spaces, and point the tokens into the original."""
-        text = _OVERLONG.sub(_cut_up, document.text)
+        # spaCy does not split at this hyphen, so "co-star" stays one verb.
+        text = _PREFIX.sub("\\1\N{HYPHEN}", _OVERLONG.sub(_cut_up, document.text))
         codes = _tidy(text)
         visible = codes != ord(" ")
         offsets = np.flatnonzero(visible | np.append(False, visible[:-1]))
@@ -130,15 +137,19 @@ class Parser:
             lower = word.lower().replace("’", "'")
             if tag.startswith("VB") and lower in _IRREGULAR:
                 known[word, tag] = _IRREGULAR[lower]
+            elif tag == "NNS" and lower in _PLURALS:
+                known[word, tag] = _PLURALS[lower]
             elif tag in _INFLECTED and word.strip():
                 inflected.append((word, tag))
             else:
                 known[word, tag] = word if tag.startswith("NNP") else lower
         if inflected:
-            forms = [word.lower() for word, _ in inflected]
+            parts = [word.lower().rstrip("-").rpartition("-") for word, _ in inflected]
+            forms = [last or "-" for _, _, last in parts]
             doc = Doc(self._nlp.vocab, forms, pos=[_INFLECTED[tag] for _, tag in inflected])
             rules: Any = self._nlp.get_pipe("lemmatizer")
-            known.update(zip(inflected, (rules.lemmatize(t)[0] for t in doc), strict=True))
+            for pair, (prefix, hyphen, _), token in zip(inflected, parts, doc, strict=True):
+                known[pair] = prefix + hyphen + rules.lemmatize(token)[0]
         return [known[pair] for pair in pairs]
 
 

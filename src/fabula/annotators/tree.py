@@ -14,9 +14,9 @@ from fabula.document import Document
 
 # relation -> the labels of other schemes that mean the same
 _SYNONYMS = {
-    "subj": "nsubj nsubj:outer",
+    "subj": "nsubj",
     "subjpass": "nsubjpass nsubj:pass",
-    "csubj": "csubjpass csubj:pass csubj:outer",
+    "csubj": "csubjpass csubj:pass",
     "obj": "dobj",
     "iobj": "dative",
     "obl": "",
@@ -53,8 +53,16 @@ _SYNONYMS = {
     "prep": "",
     "pobj": "",
     "pcomp": "",
-    "dep": "",
+    "dep": "nsubj:outer csubj:outer",  # "the fact is that she left": the fact did not leave
 }
+SPEECH_VERBS = frozenset(
+    """add admit advise agree announce answer argue ask assert beg begin bellow call claim command
+    comment complain conclude confess continue cry declare demand echo exclaim explain gasp go
+    groan growl grumble inquire enquire insist interpose interrupt laugh murmur muse mutter note
+    observe order persist plead promise protest quoth read recall reflect rejoin remark repeat reply
+    report respond resume retort return roar say scream shout shriek sigh sing snap sob speak
+    stammer state suggest tell think urge warn whisper wonder write yell""".split()  # noqa: SIM905
+)
 RELATIONS = tuple(_SYNONYMS)
 _RELATION = {label: name for name, labels in _SYNONYMS.items() for label in [name, *labels.split()]}
 
@@ -91,6 +99,9 @@ class Tree:
             rewrite = _REWRITES.get(relation)
             if rewrite and self.head[token] != token and self.relation[token] == relation:
                 rewrite(self, token)
+        for token, word in enumerate(self.words[:-2]):
+            if word in _CLOSING_MARKS and token and self.words[token - 1] in (",", "?", "!"):
+                self._inversion(token + 1)
 
     def child(self, token: int, *relations: str) -> int | None:
         """The first child in one of these relations."""
@@ -112,6 +123,17 @@ class Tree:
 
     def is_nominal(self, token: int) -> bool:
         return self.tag[token].startswith(("NN", "PRP", "CD", "DT"))
+
+    def next_noun(self, tokens: range) -> int | None:
+        """The head of the first noun phrase among some tokens."""
+        for token in tokens:
+            tag = self.tag[token]
+            continues = token + 1 in tokens and self.tag[token + 1].startswith(("NN", "POS"))
+            if tag == "PRP" or (tag.startswith("NN") and not continues):
+                return token
+            if tag in ("IN", "TO", ".", ","):
+                break
+        return None
 
     def _attach(self, token: int, head: int, relation: str) -> None:
         if self.head[token] != token:
@@ -158,6 +180,8 @@ class Tree:
         """UD 1 calls the prepositional object of a verb `nmod` too."""
         if self.is_verb(self.head[token]) and self.marker(token):
             self.relation[token] = "obl"
+        else:
+            self._quantity(token)
 
     def _conjunct(self, token: int) -> None:
         previous = self.head[token]
@@ -168,6 +192,25 @@ class Tree:
     def _name(self, token: int) -> None:
         if self.head[token] < token and self.tag[token].startswith("NNP"):
             self._promote(token, self.relation[self.head[token]], "compound")
+
+    def _quantity(self, token: int) -> None:
+        """A date is headed by its month, and a sum by its currency."""
+        number = self.head[token]
+        unit = self.tag[token] == "$" or (self.lower[token] in _MONTHS and self.tag[token] == "NNP")
+        if unit and self.tag[number] == "CD":
+            self._promote(token, self.relation[number], "nummod")
+
+    def _inversion(self, verb: int) -> None:
+        """In '"Who rang?" asked Odile', parsers are apt to make Odile the object."""
+        if self.lemma[verb] not in SPEECH_VERBS or self.tag[verb] not in ("VBD", "VBZ"):
+            return
+        speaker = self.next_noun(range(verb + 1, min(verb + 8, len(self.tag))))
+        if speaker is None or self.head[speaker] != verb:
+            return
+        for child in self.children[verb]:
+            if child < verb and self.relation[child] in ("subj", "subjpass", "csubj"):
+                self.relation[child] = "ccomp"
+        self.relation[speaker] = "subj"
 
     def _small_clause(self, token: int) -> None:
         """In "they wanted her to stay", she is the object of wanting and controls the staying."""
@@ -185,6 +228,11 @@ class Tree:
             self.relation[token] = "xcomp"
 
 
+_CLOSING_MARKS = {'"', "”", "'", "’", "»", "''"}
+_MONTHS = {
+    *("january", "february", "march", "april", "may", "june", "july", "august", "september"),
+    *("october", "november", "december"),
+}
 _SMALL_CLAUSE_VERBS = {
     *("let", "make", "help", "have", "get", "keep", "leave", "bid"),
     *("see", "hear", "watch", "feel", "find", "want", "consider"),
@@ -196,5 +244,7 @@ _REWRITES = {
     "nmod": Tree._nominal_modifier,
     "conj": Tree._conjunct,
     "flat": Tree._name,
+    "compound": Tree._quantity,
+    "nummod": Tree._quantity,
     "ccomp": Tree._small_clause,
 }

@@ -9,9 +9,20 @@ from typing import Annotated
 
 import typer
 
-from fabula.cli import annotate, evaluate, schemas
+from fabula.cli import (
+    annotate,
+    cloze,
+    evaluate,
+    evaluate_layers,
+    evaluate_storylines,
+    homogeneity,
+    morphology,
+    schemas,
+    storyline,
+)
 from fabula.cli.terminal import warn
 from fabula.errors import FabulaError
+from fabula.process import prepare_process
 from fabula.version import __version__
 
 app = typer.Typer(
@@ -22,6 +33,10 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 app.command()(schemas.schemas)
+app.command()(homogeneity.homogeneity)
+app.command()(homogeneity.compare)
+app.command()(storyline.storyline)
+app.command()(morphology.morphology)
 app.command()(annotate.annotate)
 app.command()(annotate.export)
 
@@ -29,6 +44,16 @@ scoring = typer.Typer(no_args_is_help=True, help="Score one stage against a gold
 scoring.command()(evaluate.coreference)
 scoring.command()(evaluate.speakers)
 scoring.command()(evaluate.participants)
+scoring.command()(cloze.cloze)
+scoring.command()(homogeneity.nastea)
+scoring.command()(evaluate_storylines.stories)
+scoring.command()(evaluate_storylines.event_coreference)
+scoring.command()(evaluate_storylines.climax)
+evaluate_layers.register(scoring)
+scoring.command()(morphology.functions)
+scoring.command()(morphology.agreement)
+scoring.command()(morphology.tales)
+scoring.command()(morphology.plots)
 app.add_typer(scoring, name="evaluate")
 
 
@@ -51,6 +76,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a title may be beyond the terminal's alphabet
             stream.reconfigure(errors="backslashreplace")
+    prepare_process()
     try:
         app(prog_name="fabula")
     except FabulaError as error:

@@ -95,7 +95,8 @@ def warn_of_input(corpus: "Corpus") -> None:
     for name, cause in corpus.summary.left_out:
         by_cause.setdefault(cause, []).append(name)
     for cause, names in by_cause.items():
-        more = f" and {len(names) - _NAMED:,} more" if len(names) > _NAMED else ""
-        warn(f"Left out {', '.join(names[:_NAMED])}{more}: {cause}")
-    for flaw, count in corpus.summary.flaws.items():
-        warn(f"Flaw in the input, {counted(count, 'time')}: {flaw}")
+        shown = _NAMED if len(names) <= _NAMED else 3
+        more = f" and {len(names) - shown:,} more" if len(names) > shown else ""
+        warn(f"Left out {'; '.join(names[:shown])}{more}: {cause}")
+    if flaws := corpus.summary.flaws:
+        warn(f"Flaws tolerated in the input: {'; '.join(f'{k} ({n:,})' for k, n in flaws.items())}")

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
 from fabula.errors import InputError
+from fabula.process import prepare_process
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -35,6 +36,6 @@ def run(
                 result = function(item)
             yield result
         return
-    with parallel_config(backend="loky", inner_max_num_threads=1):
+    with parallel_config(backend="loky", inner_max_num_threads=1, initializer=prepare_process):
         pool = Parallel(count, return_as="generator", batch_size=1, pre_dispatch="4*n_jobs")
     yield from pool(delayed(function)(item) for item in items)

@@ -77,7 +77,11 @@ def read_table(path: Path, columns: Sequence[str] | None = None) -> pa.Table:
 
 
 def rows(table: pa.Table) -> list[dict[str, Any]]:
-    return table.to_pylist(maps_as_pydicts="strict")
+    records = table.to_pylist()  # twice as fast as with `maps_as_pydicts`
+    for name in (field.name for field in table.schema if pa.types.is_map(field.type)):
+        for record in records:
+            record[name] = dict(record[name])
+    return records
 
 
 def write_file(path: Path, data: bytes) -> None:
