@@ -53,6 +53,7 @@ class Plain:
         if not self.settings.smoothing:
             return log2(n / by_chance)
         k = smoothing.PRIOR_COUNT
+        by_chance = min(by_chance, smoothing.MAX_CHANCE * min(self.margins[x], self.margins[y]))
         prior = 2 ** (smoothing.SLOPE * (self.vectors[x] @ self.vectors[y] - smoothing.NEUTRAL))
         smoothed, d = log2((n + k) / (by_chance + k / prior)), len(self.attesting[pair])
         return max(smoothed - scores.NEGLIGIBLE, 0) * d / (d + scores.HALF_TRUSTED)

@@ -3,7 +3,6 @@ import json
 import pytest
 from plots import RACE, TRIAL, collection, plot
 
-from fabula.cli import main
 from fabula.corpus import write_corpus
 
 
@@ -11,17 +10,6 @@ from fabula.corpus import write_corpus
 def corpus(tmp_path_factory):
     documents = [*collection(150, (TRIAL, TRIAL, RACE), category="news"), plot("x", "cat nap")]
     return write_corpus(documents, tmp_path_factory.mktemp("corpus")).path
-
-
-@pytest.fixture
-def fabula(monkeypatch, capsys):
-    def run(*arguments):
-        monkeypatch.setattr("sys.argv", ["fabula", *map(str, arguments)])
-        with pytest.raises(SystemExit) as exit:
-            main()
-        return exit.value.code, *capsys.readouterr()
-
-    return run
 
 
 def test_summary_and_files(fabula, corpus, tmp_path):

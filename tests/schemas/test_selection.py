@@ -40,3 +40,10 @@ def test_minor_schemas_are_added_after_the_leading_ones(monkeypatch):
     assert schemas[: len(leading)] == leading
     assert {schema.minor for schema in minor} == {True}
     assert minor == sorted(minor, key=lambda schema: -schema.support)
+
+
+@pytest.mark.parametrize(("witnesses", "kept"), [(2, False), (3, True)])
+def test_a_verb_needs_more_than_one_barely_attested_pair(witnesses, kept):
+    extra = [plot(f"x{n}", "- convict man. man faint") for n in range(witnesses)]
+    trial = next(s for s in induce(table_of(collection(90) + extra)) if "arrest" in s.events)
+    assert ("faint" in trial.events) == kept

@@ -7,6 +7,7 @@ import pytest
 from plots import plot, table_of
 
 from fabula.schemas.counts import count
+from fabula.schemas.induction import induce
 from fabula.schemas.settings import DEFAULTS
 from fabula.schemas.smoothing import slot_vectors, smoothed_pmi
 
@@ -39,8 +40,15 @@ def test_the_prior_gives_way_as_evidence_grows(counts):
     gaps = []
     for n in (1, 20, 2000):
         margins = np.zeros(len(counts.slots))
-        margins[[*x, *y, -1]] = 4 * n, 4 * n, 120 * n  # the pair is 8 times as frequent as chance
+        margins[[*x, *y, -1]] = 8 * n, 8 * n, 496 * n  # 8 times as frequent as by chance
         more = replace(counts, margins=margins)
         gaps += [3 - smoothed_pmi(more, slot_vectors(counts), x, y, np.array([n]))[0]]
     assert gaps[0] > gaps[1] > gaps[2] > 0
     assert gaps[2] < 0.01
+
+
+@pytest.mark.parametrize("size", [12, 300])
+def test_a_collection_with_one_story_has_that_schema(size):
+    story = "cop arrest man. cop charge man. man deny. jury convict man. - jail man. man appeal"
+    [schema] = induce(table_of([plot(f"d{n}", story) for n in range(size)]))
+    assert (len(schema.events), len(schema.roles[0].slots), schema.support) == (6, 6, size)

@@ -32,7 +32,7 @@ def render(page: str, result: Header, **context: Any) -> str:
 
     The page's policy lets the browser fetch nothing and run no script but that one.
     """
-    script = _asset("frame.js") + _asset(f"{page}.js")
+    script = asset("frame.js") + asset(f"{page}.js")
     origins: dict[str, list[str]] = {}
     for layer, models in result.models.items():
         origins.setdefault("; ".join(models), []).append(layer)
@@ -41,7 +41,7 @@ def render(page: str, result: Header, **context: Any) -> str:
         result=result,
         origins=origins,
         settings=msgspec.to_builtins(getattr(result, "settings", {})),
-        style=Markup(_asset("frame.css") + _asset(f"{page}.css")),
+        style=Markup(asset("frame.css") + asset(f"{page}.css")),
         script=Markup(script),
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         **context,
@@ -86,7 +86,7 @@ def role_classes(number: int) -> str:
     return f"colour-{number % COLOURS} shape-{number % SHAPES}"
 
 
-def _asset(name: str) -> str:
+def asset(name: str) -> str:
     path = files(__package__) / "templates" / name
     return path.read_text(encoding="utf-8") if path.is_file() else ""
 

@@ -9,6 +9,10 @@ from fabula.schemas.scores import Similarities
 from fabula.schemas.settings import Germinator, Settings
 from fabula.schemas.table import Array
 
+# With smoothing, counter-training averages over at least so many schemas, the missing ones at 0.
+# Among a few that all tell one story, no verb would beat its own mean.
+MIN_RIVALS = 20
+
 
 class Seedbed:
     """Schemas as they grow, laid out as `chains.py` describes."""
@@ -57,7 +61,8 @@ def counter_training(bed: Seedbed, settings: Settings) -> None:
         if not len(growing):
             break
         scores = np.stack([bed.narsim(schema) for schema in growing.tolist()])
-        scores -= scores.mean(axis=0, dtype=np.float64).astype(np.float32)
+        rivals = max(len(growing), MIN_RIVALS if settings.smoothing else 1)
+        scores -= (scores.sum(axis=0, dtype=np.float64) / rivals).astype(np.float32)
         np.put_along_axis(scores, bed.verbs[growing, :size], 0, axis=1)
         suited = scores.max(axis=1) > 0
         growing, best = growing[suited], scores.argmax(axis=1)[suited]

@@ -18,6 +18,7 @@ from fabula.schemas.settings import Settings
 from fabula.schemas.table import Array, owners
 
 SOWINGS = 3
+CORE = 4  # verbs that trimming always leaves
 
 
 class Grown(NamedTuple):
@@ -35,24 +36,23 @@ def select(counts: Counts, similarities: Similarities, settings: Settings) -> li
     A near-copy shares too many verbs with one kept schema, or too much evidence with all of them.
     By verbs alone, one strong pair would come back with every set of stragglers.
     """
-    pmi, documents = similarities.untyped - similarities.unseen, counts.pairs[:, 2]
-    evidence = np.maximum(pmi, 0) * np.sqrt(documents)
+    ties = _Ties(counts, similarities)
     least = min(settings.min_events, settings.events)
 
     def sow(ground: Similarities) -> list[Grown]:
-        grown = _harvest(germinate(ground, settings), evidence)
+        grown = _harvest(germinate(ground, settings), ties, trim=settings.smoothing)
         return [schema for schema in grown if len(schema.verbs) >= least]
 
     if settings.max_overlap >= 1:
         return sow(similarities)
     kept: list[Grown] = []
     holders: defaultdict[int, list[int]] = defaultdict(list)
-    told = np.zeros(len(evidence), bool)
+    told = np.zeros(len(counts.pairs), bool)
     for sowing in range(SOWINGS):
         ground = similarities._replace(untyped=np.where(told, np.float32(0), similarities.untyped))
-        for schema in sorted(sow(ground), key=lambda schema: -evidence[schema.ties].sum()):
+        for schema in sorted(sow(ground), key=lambda schema: -ties.evidence[schema.ties].sum()):
             shared = Counter(index for verb in schema.verbs for index in holders[verb])
-            own = evidence[schema.ties]
+            own = ties.evidence[schema.ties]
             if (
                 max(shared.values(), default=0) <= settings.max_overlap * len(schema.verbs)
                 and own[told[schema.ties]].sum() <= settings.max_overlap / 2 * own.sum()
@@ -64,18 +64,44 @@ def select(counts: Counts, similarities: Similarities, settings: Settings) -> li
     return kept[: settings.schemas]
 
 
-def _harvest(bed: Seedbed, evidence: Array) -> Iterator[Grown]:
-    s = bed.similarities
-    owner, size = owners(s.starts).astype(np.int64), len(s.attested)
-    keys = np.append(owner * size + s.other, size**2)  # the last is past every pair
-    order = np.argsort(keys)
-    keys = keys[order]
-    for verbs, numbers in zip(bed.verbs, bed.chains, strict=True):
-        chains = [members(verbs, numbers, number) for number in range(numbers.max() + 1)]
-        wanted = [x * size + y for chain in chains for x, y in permutations(chain.tolist(), 2)]
-        places = keys.searchsorted(wanted)
-        ties = order[places[keys[places] == wanted]]
-        held = dict.fromkeys(verbs[verbs >= 0].tolist(), 0.0)
-        for x, strength in zip(owner[ties].tolist(), evidence[ties].tolist(), strict=True):
-            held[x // 3] += strength
-        yield Grown(sorted(held, key=lambda verb: -held[verb]), chains, ties.tolist())
+class _Ties:
+    """The rows of `Counts.pairs`, with the evidence that each gives a schema."""
+
+    def __init__(self, counts: Counts, similarities: Similarities) -> None:
+        slot, (other, _, documents) = owners(counts.pair_starts), counts.pairs.T
+        self.verb = slot // 3
+        self.evidence = np.maximum(similarities.untyped - similarities.unseen, 0) * documents**0.5
+        # In units of min_count.
+        self.witnesses = np.where(self.evidence > 0, documents / counts.min_count, 0)
+        self._size = len(counts.slots)
+        keys = np.append(slot.astype(np.int64) * self._size + other, self._size**2)  # past them all
+        self._order = np.argsort(keys)
+        self._keys = keys[self._order]
+
+    def within(self, chains: list[Array]) -> Array:
+        wanted = [x * self._size + y for c in chains for x, y in permutations(c.tolist(), 2)]
+        places = self._keys.searchsorted(wanted)
+        return self._order[places[self._keys[places] == wanted]]
+
+    def totals(self, rows: Array, values: Array, verbs: list[int]) -> dict[int, float]:
+        totals = dict.fromkeys(verbs, 0.0)
+        for verb, value in zip(self.verb[rows].tolist(), values[rows].tolist(), strict=True):
+            totals[verb] += value
+        return totals
+
+
+def _harvest(bed: Seedbed, ties: _Ties, trim: bool) -> Iterator[Grown]:
+    """Trimming drops stragglers: verbs that hang on one pair which only just reaches min_count."""
+    for row, numbers in zip(bed.verbs, bed.chains, strict=True):
+        verbs = row[row >= 0].tolist()
+        chains = [members(row, numbers, number) for number in range(numbers.max() + 1)]
+        while True:
+            rows = ties.within(chains)
+            verbs.sort(key=ties.totals(rows, ties.evidence, verbs).__getitem__, reverse=True)
+            witnesses = ties.totals(rows, ties.witnesses, verbs)
+            stragglers = [verb for verb in verbs if witnesses[verb] <= 1]
+            if not (trim and stragglers and len(verbs) > CORE):
+                break
+            verbs.remove(stragglers[-1])
+            chains = [rest for c in chains if len(rest := c[c // 3 != stragglers[-1]])]
+        yield Grown(verbs, chains, rows.tolist())

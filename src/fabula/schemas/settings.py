@@ -39,7 +39,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     window: int = 6  # how many of an entity's events apart two slots may be; 0 is any number
     reprints: bool = False  # whether a sentence copied from another document counts again
     damping: float = 0.5  # a pair in a chain of n + 1 slots weighs n ** -damping
-    smoothing: bool = True  # draw the PMI of a rare pair toward what similar slots suggest
+    smoothing: bool = True  # smooth and discount PMI, and trim stragglers
     chain_bonus: bool = False  # whether a chain's own score counts toward any slot joining it
     max_overlap: float = 0.5  # of a schema's verbs with a stronger one; 1 keeps every schema
     min_events: int = 3  # smaller schemas are dropped

@@ -12,7 +12,7 @@ from functools import lru_cache
 import numpy as np
 from scipy import sparse
 
-from fabula.annotators.tales.senses import _glosses
+from fabula.annotators.wordnet import glosses as gloss_vectors
 from fabula.annotators.wordnet import wordnet
 from fabula.schemas.counts import Counts
 from fabula.schemas.table import Array
@@ -24,13 +24,16 @@ RARE = 100  # added to each total, which keeps rare slots, types and short docum
 PRIOR_COUNT = 0.5  # what the prior is worth, in observed pairs
 SLOPE = 3.5  # bits of prior PMI for each unit of similarity
 NEUTRAL = 0.2  # the similarity at which the prior PMI is 0
+# Where every text tells one story, each slot goes with every other and plain PMI is 0. So no slot
+# is taken to be likelier by chance than the commonest ones are in ordinary news.
+MAX_CHANCE = 0.025
 
 _BLOCK = 2**15  # pairs whose vectors are gathered at once
 
 
 def slot_vectors(counts: Counts) -> Array:
     """A vector for each slot. The dot product of two is their similarity."""
-    meanings = np.zeros((len(counts.verbs), _glosses()[1].shape[1]), np.float32)
+    meanings = np.zeros((len(counts.verbs), gloss_vectors()[1].shape[1]), np.float32)
     for row, verb in enumerate(counts.verbs):
         meanings[row] = _meaning(verb)
     places = np.tile(np.eye(3, dtype=np.float32), (len(counts.verbs), 1))
@@ -41,7 +44,7 @@ def slot_vectors(counts: Counts) -> Array:
 @lru_cache(maxsize=2**14)
 def _meaning(verb: str) -> Array:
     """The glosses of a verb's senses, weighted toward the common ones; 0 if WordNet lacks it."""
-    index, glosses, _ = _glosses()
+    index, glosses, _ = gloss_vectors()
     senses = wordnet().verbs.get(verb) or wordnet().verbs.get(verb.partition(" ")[0], {})
     weights = np.sqrt(1 + np.array(list(senses.values()), np.float32))
     return _unit(weights @ glosses[[index[synset] for synset in senses]])
@@ -78,5 +81,7 @@ def smoothed_pmi(counts: Counts, vectors: Array, x: Array, y: Array, n: Array) -
         part = slice(start, start + _BLOCK)
         similarity[part] = np.vecdot(vectors[x[part]], vectors[y[part]])
     prior = np.exp2(SLOPE * (similarity - NEUTRAL))
-    by_chance = counts.margins[x] * counts.margins[y] / max(counts.margins.sum(), 1)
+    margins = counts.margins[x], counts.margins[y]
+    rarer, commoner = np.minimum(*margins), np.maximum(*margins)
+    by_chance = rarer * np.minimum(commoner / max(counts.margins.sum(), 1), MAX_CHANCE)
     return np.log2((n + PRIOR_COUNT) / (by_chance + PRIOR_COUNT / prior))
