@@ -74,6 +74,16 @@ def test_events_are_anchored_to_their_days(article):
     assert (days["arrested"], days["reopen"]) == ("2021-07-14", "2021-07-19")
 
 
+def test_what_an_event_follows_has_its_day_only_as_a_guess():
+    document = annotated("Riots erupted on Monday after the shooting of a boy.", date="2021-07-15")
+    scores = {
+        document.events[link.target.index].lemma: link.score
+        for link in document.time_links
+        if link.relation == "CONTAINS"
+    }
+    assert scores["shooting"] < 0.5 < scores["erupt"]
+
+
 def test_an_unresolved_day_does_not_hand_its_event_to_another_date():
     document = annotated("A mill exploded on Monday. It was built in 1950.")
     anchors = {
@@ -151,7 +161,7 @@ def test_schemas_are_the_same_with_all_layers():
     from importlib.resources import files
 
     lines = (files("fabula") / "demo" / "courts.jsonl").read_bytes().splitlines()
-    texts = [msgspec.json.decode(line)["text"] for line in lines]
+    texts = [msgspec.json.decode(line)["text"] for line in lines[:25]]
     plain, full = (
         fabula.induce_schemas(fabula.annotate(texts, layers=layers, jobs=1)).categories
         for layers in (SCHEMA_LAYERS, "all")

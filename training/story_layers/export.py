@@ -7,7 +7,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from training.coreference.export import _save as save
+from training.coreference.export import save
 from training.story_layers.examples import Example
 from training.story_layers.network import STATE, Network
 

@@ -26,7 +26,7 @@ _PERIOD = re.compile(r"\d{3}[\dX](-(\d\d|W\d\d(-WE)?|[QH]\d|SP|SU|FA|WI))?")
 _SOME_DAY = "XXXX-XX-XX"
 _REACH = 300  # characters before and after a passage in which a time may anchor its events
 _ANOTHER_TIME = {"after", "before", "following", "since", "until", "over", "for", "ahead"}
-_FAR = 30  # in steps through the parse, for another sentence
+_ASIDE, _FAR = 4, 30  # in steps through the parse: past one of those words; another sentence
 
 
 class Anchor(NamedTuple):
@@ -57,13 +57,15 @@ def candidates(document: Document, events: list[Event]) -> list[Anchor]:
 
 def table(
     document: Document, mentions: Mentions, events: list[Event], anchors: list[Anchor]
-) -> tuple[Array, Array]:
-    """For each event and anchor a row of features, and the time that names it nearest."""
+) -> tuple[Array, Array, Array]:
+    """For each event and anchor: features, the time that names it nearest, and whether the
+    sentence gives that time to something else, as "riots on Monday after the shooting" does."""
     tree = mentions.tree
     written = next((day_of(time.value) for time in document.times if time.creation), None)
     seen = [_seen(document, mentions, anchor) for anchor in anchors]
     codes, nearness, times = (np.stack(column, axis=1) for column in zip(*seen, strict=True))
-    closeness = np.where(nearness[..., 0] < _FAR, 2 / (2 + nearness[..., 0]), 0)
+    steps = nearness[..., 0]
+    closeness = np.where(steps < _FAR, 2 / (2 + steps), 0)
     closeness = closeness * np.where(closeness < closeness.max(axis=1, keepdims=True), 0.5, 1)
     others = 1 - np.eye(len(events))
     likeness = mentions.likeness[..., [0, 2, 3, 8]].clip(0) ** 3 * others[..., None]
@@ -86,7 +88,11 @@ def table(
     shape = len(events), len(anchors), 1
     ones = np.ones(shape)
     columns = [kinds[:, None] * ones, codes, numbers[:, None] * ones, own * ones, evidence, lead]
-    return np.concatenate(columns, axis=-1, dtype=np.float32), times
+    return (
+        np.concatenate(columns, axis=-1, dtype=np.float32),
+        times,
+        (steps >= _ASIDE) & (steps < _FAR),
+    )
 
 
 def _of_anchor(document: Document, anchor: Anchor, written: str | None) -> list[float]:
@@ -135,7 +141,7 @@ def _seen(document: Document, mentions: Mentions, anchor: Anchor) -> tuple[Array
 def _step(tree: Tree, token: int) -> float:
     """How far a date has to carry to pass between a word and its governor."""
     if tree.marker(token) in _ANOTHER_TIME:
-        return 4
+        return _ASIDE
     return 2 if tree.relation[token] in ("relcl", "acl", "ccomp") else 0.5
 
 

@@ -8,6 +8,7 @@ from fabula.annotators import time_rules
 from fabula.annotators.time_words import MONTH, SHORT_WEEKDAY, YEAR, pattern
 
 _TOP = 1000  # characters; room for a headline, a summary and a byline
+_YEAR = re.compile(rf"\b{YEAR}\b|/\s?\d\d\b")
 _FULL_DATES = (time_rules.calendar_day, time_rules.iso_day, time_rules.day_in_figures)
 _STAMP = (
     r"(?:(?:first|last|originally|dated?|published|posted|updated?|modified|created|filed|issued"
@@ -41,9 +42,10 @@ class Dateline(NamedTuple):
 
 def find(text: str) -> list[Dateline]:
     """The full dates near the top that stand apart from its sentences. The first is the date."""
-    found = []
+    found: list[Dateline] = []
+    years = [year.end() for year in _YEAR.finditer(text, 0, _TOP)]
     nothing = time_rules.Context(None, "", "past")
-    for rule, match in time_rules.matches(text, _TOP):
+    for rule, match in time_rules.matches(text, max(years, default=0)):
         if rule not in _FULL_DATES or _RANGE.search(text, match.start() - 9, match.end() + 20):
             continue
         before = _BEFORE.search(text, max(match.start() - 99, 0), match.start())

@@ -24,7 +24,9 @@ _REPOSITORY, _REVISION = "Xenova/all-MiniLM-L6-v2", "751bff37182d3f1213fa05d7196
 _MODEL, _VOCABULARY = "onnx/model_quantized.onnx", "vocab.txt"
 _INNER = [f"/encoder/layer.{n - 1}/output/LayerNorm/Add_1_output_0" for n in DEPTHS[:-1]]
 _WINDOW = 126  # word pieces read at once; the model was trained on no more
-_WORD_PIECES = 8  # more than this, as in a URL, add cost and no meaning
+_WORD_PIECES, _NUMBER_PIECES = 8, 3  # more, as in a URL or a table, add cost and no meaning
+_BATCH, _PAD = 200, 6  # the pieces in a batch, and the most that pad one of its windows
+_NOTHING = np.zeros((0, len(DEPTHS), SIZE), np.float32)
 _UNKNOWN, _OPEN, _CLOSE = 100, 101, 102
 _PLAIN = str.maketrans("“”„‘’", '"""\'\'')
 
@@ -32,20 +34,24 @@ _PLAIN = str.maketrans("“”„‘’", '"""\'\'')
 def encode(words: Sequence[str]) -> NDArray[np.float32]:
     """The vectors of the words of one sentence, with the shape (words, `DEPTHS`, `SIZE`).
 
-    A word's vector is the mean of those of its pieces. It depends on that sentence alone.
+    A word's vector is the mean of those of its pieces.
     """
-    pieces = [_pieces(word) for word in words]
-    counts = np.array([len(word) for word in pieces], dtype=np.int64)
-    numbers = np.array([piece for word in pieces for piece in word], dtype=np.int64)
-    if not len(numbers):
-        return np.zeros((0, len(DEPTHS), SIZE), np.float32)
-    windows = np.array_split(numbers, -(-len(numbers) // _WINDOW))
-    states = np.concatenate([_run(window) for window in windows])
-    firsts = np.cumsum(counts) - counts
-    vectors = states[firsts]
-    for word in np.flatnonzero(counts > 1):
-        vectors[word] = states[firsts[word] : firsts[word] + counts[word]].mean(axis=0)
-    return vectors
+    return encode_all([words])[0]
+
+
+def encode_all(sentences: Sequence[Sequence[str]]) -> list[NDArray[np.float32]]:
+    """`encode` for each sentence, but quicker. Rounding makes the two differ a little."""
+    pieces = [[_pieces(word) for word in words] for words in sentences]
+    windows = [
+        (number, window)
+        for number, words in enumerate(pieces)
+        if (joined := [piece for word in words for piece in word])
+        for window in np.array_split(joined, -(-len(joined) // _WINDOW))
+    ]
+    states: list[list[NDArray[np.float32]]] = [[_NOTHING] for _ in sentences]
+    for (number, _), state in zip(windows, _read([w for _, w in windows]), strict=True):
+        states[number].append(state)
+    return [_pooled(np.concatenate(s), words) for s, words in zip(states, pieces, strict=True)]
 
 
 def meaning(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
@@ -80,11 +86,32 @@ def _fetch(name: str, path: Path) -> None:
         Path(shutil.copy(fetched, scratch)).replace(path)  # other workers see all of it or none
 
 
-def _run(pieces: NDArray[np.int64]) -> NDArray[np.float32]:
-    ids = np.concatenate([[_OPEN], pieces, [_CLOSE]])[None]
-    inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": 0 * ids}
-    layers = _session().run([*_INNER, "last_hidden_state"], inputs)
-    return np.stack([layer[0, 1:-1] for layer in layers], axis=1)
+def _read(windows: list[NDArray[np.int64]]) -> list[NDArray[np.float32]]:
+    """Windows of about one length go through the model together, which spreads a call's cost."""
+    waiting = sorted(range(len(windows)), key=lambda number: len(windows[number]))
+    states = [_NOTHING] * len(windows)
+    while waiting:
+        batch = [waiting.pop()]
+        width = len(windows[batch[0]])
+        while waiting and len(batch) * width < _BATCH and width - len(windows[waiting[-1]]) <= _PAD:
+            batch.append(waiting.pop())
+        ids = np.zeros((len(batch), width + 2), np.int64)
+        for row, number in enumerate(batch):
+            ids[row, : len(windows[number]) + 2] = [_OPEN, *windows[number], _CLOSE]
+        inputs = {"input_ids": ids, "attention_mask": np.sign(ids), "token_type_ids": 0 * ids}
+        layers = np.stack(_session().run([*_INNER, "last_hidden_state"], inputs), axis=2)
+        for row, number in enumerate(batch):
+            states[number] = layers[row, 1 : len(windows[number]) + 1]
+    return states
+
+
+def _pooled(states: NDArray[np.float32], words: list[list[int]]) -> NDArray[np.float32]:
+    counts = np.array([len(word) for word in words], dtype=np.int64)
+    firsts = np.cumsum(counts) - counts
+    vectors = states[firsts]
+    for word in np.flatnonzero(counts > 1):
+        vectors[word] = states[firsts[word] : firsts[word] + counts[word]].mean(axis=0)
+    return vectors
 
 
 @cache
@@ -125,4 +152,6 @@ def _pieces(word: str) -> list[int]:
             end = next((end for end in ends if mark + rest[:end] in vocabulary), len(rest))
             pieces.append(vocabulary.get(mark + rest[:end], _UNKNOWN))
             rest, mark = rest[end:], "##"
-    return pieces[:_WORD_PIECES] or [_UNKNOWN]
+    return pieces[
+        : _NUMBER_PIECES if plain[:1].isdigit() and plain[-1].isdigit() else _WORD_PIECES
+    ] or [_UNKNOWN]

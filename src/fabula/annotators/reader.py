@@ -5,6 +5,7 @@ events from those states. `training/story_layers` defines both.
 """
 
 import gzip
+from collections.abc import Iterator
 from functools import cache, lru_cache
 from itertools import groupby
 from pathlib import Path
@@ -55,9 +56,16 @@ def code(text: str) -> int:
 def word_vectors(tree: Tree) -> Array:
     """The encoder's vectors for a whole document, computed once for all its layers."""
     vectors = np.empty((len(tree.words), len(encoder.DEPTHS), encoder.SIZE), np.int8)
-    for sentence in sentences(tree):
-        vectors[sentence] = np.rint(encoder.encode(tree.words[sentence]) * SCALE).clip(-127, 127)
+    for block in _blocks(tree):
+        encoded = np.concatenate(encoder.encode_all([tree.words[sentence] for sentence in block]))
+        vectors[block[0].start : block[-1].stop] = np.rint(encoded * SCALE).clip(-127, 127)
     return vectors
+
+
+def _blocks(tree: Tree) -> Iterator[list[slice]]:
+    """Runs of sentences, so that a book needs no more working memory than an article."""
+    for _, block in groupby(sentences(tree), lambda sentence: sentence.start // _TOKENS):
+        yield list(block)
 
 
 def sentences(tree: Tree) -> list[slice]:
@@ -110,9 +118,8 @@ def token_inputs(tree: Tree) -> tuple[Array, Array]:
 def read(tree: Tree, fold: Fold) -> Reading:
     vectors, (codes, neighbours) = word_vectors(tree), token_inputs(tree)
     blocks = []
-    for _, group in groupby(sentences(tree), lambda sentence: sentence.start // _TOKENS):
-        members = list(group)
-        rows = slice(members[0].start, members[-1].stop)
+    for block in _blocks(tree):
+        rows = slice(block[0].start, block[-1].stop)
         local = np.maximum(neighbours[rows] - rows.start, -1)
         inputs = {"vectors": vectors[rows], "codes": codes[rows], "neighbours": local}
         blocks.append(network("tokens.onnx", fold).run(None, inputs))

@@ -13,6 +13,7 @@ from fabula.annotators.tree import Tree
 from fabula.document import Document, Node, TimeLink
 
 _LEAST_FOR_ANCHOR, _LEAST_FOR_ORDER = 0.05, 0.7
+_GUESS = 0.45  # the most for a date that the sentence gives to another event
 _VERBS = 2  # a verb is ordered with so many after it, if they are in its sentence or the next
 
 
@@ -42,11 +43,12 @@ def _anchors(
 ) -> Iterator[TimeLink]:
     events = [document.events[n] for n in passage]
     if found := anchors.candidates(document, events):
-        table, nearest = anchors.table(document, mentions, events, found)
+        table, nearest, aside = anchors.table(document, mentions, events, found)
         scores = predict("anchors", fold, table.reshape(-1, table.shape[-1])).reshape(nearest.shape)
         scores /= np.maximum(scores.sum(axis=1, keepdims=True), 1)
         for row, best in enumerate(scores.argmax(axis=1).tolist()):
-            if (score := round(float(scores[row, best]), 3)) >= _LEAST_FOR_ANCHOR:
+            score = round(min(float(scores[row, best]), _GUESS if aside[row, best] else 1), 3)
+            if score >= _LEAST_FOR_ANCHOR:
                 ends = Node("times", int(nearest[row, best])), Node("events", passage[row])
                 yield TimeLink(*ends, "CONTAINS", modality=of_link(events[row]), score=score)
 

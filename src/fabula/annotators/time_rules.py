@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, timedelta
+from functools import cache
 from typing import Literal
 
 from dateutil.relativedelta import relativedelta
@@ -84,7 +85,7 @@ class Context:
 
 
 Rule = Callable[[Parts, Context], str]
-RULES: list[tuple[re.Pattern[str], Rule]] = []
+RULES: list[tuple[str, Rule]] = []
 """Where several match at one place, the first is taken."""
 
 _STEPS = {"last": -1, "past": -1, "this": 0, "next": 1, "coming": 1, "": 0}
@@ -109,7 +110,7 @@ _REACH = 32  # characters from the start of an expression to its cue
 
 def rule(text: str) -> Callable[[Rule], Rule]:
     def register(function: Rule) -> Rule:
-        RULES.append((re.compile(rf"(?:{words.pattern(text)})(?!\w)", re.I | re.A), function))
+        RULES.append((rf"(?:{words.pattern(text)})(?!\w)", function))
         return function
 
     return register
@@ -122,11 +123,22 @@ def matches(text: str, end: int) -> Iterator[tuple[Rule, re.Match[str]]]:
         for opening in _OPENING.finditer(text, max(cue.start() - _REACH, start), cue.start() + 1):
             if opening.start() >= start:
                 start = opening.end()
-                for expression, function in RULES:
-                    if match := expression.match(text, opening.start()):
-                        yield function, match
-                        start = match.end()
-                        break
+                if found := _any_rule().match(text, opening.start()):
+                    expression, function = RULES[(found.lastindex or 0) - 1]
+                    yield function, _compiled(expression).match(text, found.start()) or found
+                    start = found.end()
+
+
+@cache
+def _compiled(expression: str) -> re.Pattern[str]:
+    return re.compile(expression, re.IGNORECASE | re.ASCII)
+
+
+@cache
+def _any_rule() -> re.Pattern[str]:
+    """All the patterns as one, whose only groups tell which of them matched."""
+    plain = (re.sub(r"\(\?P<\w+>", "(?:", expression) for expression, _ in RULES)
+    return _compiled("|".join(f"({expression})" for expression in plain))
 
 
 def parts(match: re.Match[str]) -> Parts:

@@ -176,7 +176,8 @@ def plot_links(
                 p: truth[p] == "PRECONDITION" for p in parts[name] if truth.get(p, "null") != "null"
             }
             right = sum(p in scores and scores[p][1] == way for p, way in forward.items())
-            for system, count in (("direction", right), ("cause first", sum(forward.values()))):
+            backward = len(forward) - sum(forward.values())
+            for system, count in (("direction", right), ("effect first", backward)):
                 trial.add(f"{system}, {name}", "accuracy", count, len(forward), len(forward))
     return trial.result(
         "plot-links",
