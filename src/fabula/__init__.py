@@ -7,13 +7,13 @@ from fabula.errors import FabulaError
 from fabula.version import __version__
 
 if TYPE_CHECKING:
-    from fabula.api.annotate import annotate, export  # noqa: F401
-    from fabula.api.homogeneity import Homogeneity, compare_schemas, measure_homogeneity  # noqa: F401
-    from fabula.api.morphology import Morphology, learn_morphology  # noqa: F401
-    from fabula.api.schemas import Schemas, induce_schemas  # noqa: F401
-    from fabula.api.storylines import Storylines, build_storylines  # noqa: F401
-    from fabula.corpus import Corpus  # noqa: F401
-    from fabula.document import Document  # noqa: F401
+    from fabula.api.annotate import annotate, export
+    from fabula.api.homogeneity import Homogeneity, compare_schemas, measure_homogeneity
+    from fabula.api.morphology import Morphology, learn_morphology
+    from fabula.api.schemas import Schemas, induce_schemas
+    from fabula.api.storylines import Storylines, build_storylines
+    from fabula.corpus import Corpus
+    from fabula.document import Document
 
 # Each name is imported on first use, which keeps `import fabula` and `fabula --help` quick.
 _HOMES = {
@@ -32,7 +32,23 @@ _HOMES = {
     "Document": "document",
 }
 
-__all__ = ["FabulaError", "__version__", *_HOMES]
+__all__ = [
+    "Corpus",
+    "Document",
+    "FabulaError",
+    "Homogeneity",
+    "Morphology",
+    "Schemas",
+    "Storylines",
+    "__version__",
+    "annotate",
+    "build_storylines",
+    "compare_schemas",
+    "export",
+    "induce_schemas",
+    "learn_morphology",
+    "measure_homogeneity",
+]
 
 
 def __getattr__(name: str) -> Any:

@@ -1,6 +1,6 @@
 """From the scores of antecedents to chains, with what is known of each chain so far."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from math import exp
 from typing import NamedTuple
@@ -11,6 +11,7 @@ from fabula.annotators.mentions import Phrase, name_start
 from fabula.annotators.tree import Tree
 
 _UNLIKELY = -5.0
+_FAR = 2000  # tokens after which "the Fairy" may well be another
 _VOICES = [KEYS.index(key) for key in ("quote", "speaker", "hearer")]
 
 
@@ -71,6 +72,7 @@ def build_chains(
             if chains[n] is not chains[number_at[person]]:
                 merge(chains[n], chains[number_at[person]])
 
+    spellings = Counter(tree.words)
     bearer: dict[object, int] = {}
     for n, (row, odds) in enumerate(zip(antecedents.tolist(), scores.tolist(), strict=True)):
         totals: defaultdict[_Chain, float] = defaultdict(float)
@@ -85,8 +87,11 @@ def build_chains(
             merge(chains[n], best)
         # A person's name holds however long they are away, which keeps a book's cast whole.
         if names[n]:
-            own, namesake = chains[n], chains[bearer.get(names[n], n)]
+            last = bearer.get(names[n], n)
+            own, namesake = chains[n], chains[last]
             alike = own.names <= namesake.names or namesake.names <= own.names
+            if phrases[n].token - phrases[last].token > _FAR:
+                alike = alike and _is_own_name(tree, phrases[n], spellings)
             if own is not namesake and alike and own.gender * namesake.gender >= 0:
                 merge(own, namesake)
             bearer[names[n]] = n
@@ -102,6 +107,13 @@ def _start(tree: Tree, number: int, phrase: Phrase, person: bool) -> _Chain:
     given = words - {tree.lower[token]}  # a name on its own may be a surname
     gender = gender or sum(FIRST_NAMES.get(word, 0) for word in given)
     return _Chain([number], gender, words - TITLES.keys())
+
+
+def _is_own_name(tree: Tree, phrase: Phrase, spellings: Counter[str]) -> bool:
+    """As opposed to a description with a capital, such as "the Fairy", "his Majesty" or "Madam"."""
+    word = tree.words[phrase.head]
+    described = tree.tag[phrase.first] in ("DT", "PRP$")
+    return not described and spellings[word] > 2 * spellings[word.lower()]
 
 
 def _is_addressed(tree: Tree, speaker: int, hearer: int) -> bool:

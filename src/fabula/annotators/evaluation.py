@@ -53,9 +53,9 @@ def same_head_entities(parsed: Document, tree: Tree) -> list[Entity]:
     for phrase in candidates(tree):
         word = tree.lower[phrase.token]
         definite = tree.lower[phrase.first] == "the" or tree.tag[phrase.token].startswith("NNP")
-        if phrase.token == phrase.head and (definite or word in PRONOUNS):
-            if tree.relation[phrase.token] != "compound":
-                chains[PRONOUNS.get(word, word)].append(as_mention(parsed, phrase))
+        whole = phrase.token == phrase.head and tree.relation[phrase.token] != "compound"
+        if whole and (definite or word in PRONOUNS):
+            chains[PRONOUNS.get(word, word)].append(as_mention(parsed, phrase))
     return [Entity(mentions, animate=True) for mentions in chains.values()]
 
 

@@ -107,9 +107,8 @@ def _is_speech(document: Document, tree: Tree, speech: _Speech) -> bool:
         first == 0
         or tree.sentence[first - 1] != tree.sentence[first]
         or tree.words[first - 1] == ":"
-    ):
-        if _FINAL.search(document.text, max(speech.quote.end - 4, 0), speech.quote.end):
-            return True
+    ) and _FINAL.search(document.text, max(speech.quote.end - 4, 0), speech.quote.end):
+        return True
     return any(
         tree.tag[token] in ("VBD", "VBP", "VBZ", "MD") and tree.words[token].islower()
         for token in speech.tokens
@@ -138,9 +137,9 @@ def _speaker_after(tree: Tree, quote: range, room: range) -> int | None:
         return None
     clause = [token for token in after if tree.sentence[token] == tree.sentence[opening]]
     stands_alone = quote.start == 0 or not tree.words[quote.start - 1].isalnum()
-    if tree.is_verb(opening) or tree.lemma[opening] == "quoth":
-        if tree.lemma[opening] in SPEECH_VERBS or (stands_alone and tree.tag[opening] == "VBD"):
-            return tree.next_noun(range(opening + 1, clause[-1] + 1))  # asked Odile
+    speaks = tree.is_verb(opening) and tree.lemma[opening] in SPEECH_VERBS
+    if speaks or tree.lower[opening] == "quoth" or (stands_alone and tree.tag[opening] == "VBD"):
+        return tree.next_noun(range(opening + 1, clause[-1] + 1))  # asked Odile
     for token in clause:
         if tree.is_verb(token) and tree.lemma[token] in SPEECH_VERBS:
             subject = surface_subject(tree, token)

@@ -91,10 +91,11 @@ def _pipeline(layers: Any, parser: str) -> Pipeline:
 
 
 def _as_corpus(item: object) -> Corpus | None:
-    if isinstance(item, str | os.PathLike) and (path := os.path.expanduser(item)):  # noqa: PTH111
-        if is_corpus(path) or (is_corpus(Path(path, "corpus")) and Path(path, RESULT).exists()):
-            return Corpus.open(path)
-    return item if isinstance(item, Corpus) else None
+    if not isinstance(item, str | os.PathLike):
+        return item if isinstance(item, Corpus) else None
+    path = os.path.expanduser(item)  # noqa: PTH111 (a text may start with a tilde)
+    beside_result = is_corpus(Path(path, "corpus")) and Path(path, RESULT).exists()
+    return Corpus.open(path) if path and (is_corpus(path) or beside_result) else None
 
 
 def _items(source: Any) -> list[Any]:

@@ -12,6 +12,7 @@ import typer
 from fabula.cli import (
     annotate,
     cloze,
+    demo,
     evaluate,
     evaluate_layers,
     evaluate_storylines,
@@ -32,6 +33,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
+app.command()(demo.demo)
 app.command()(schemas.schemas)
 app.command()(homogeneity.homogeneity)
 app.command()(homogeneity.compare)

@@ -33,8 +33,8 @@ def add_classes(document: Document, folder: Path) -> None:
                     last += 1
                 classes[document.tokens.start[first], document.tokens.end[last]] = cell[2:]
     for entity in document.entities:
-        votes = Counter(classes.get((m.start, m.end)) for m in entity.mentions)
-        del votes[None]
+        spans = [(mention.start, mention.end) for mention in entity.mentions]
+        votes = Counter(classes[span] for span in spans if span in classes)
         words = {document.text[m.start : m.end].lower() for m in entity.mentions}
         fallback = "MISC" if words & {"it", "its", "there", "here"} else "PER"
         label = name_class(votes.most_common(1)[0][0] if votes else fallback)

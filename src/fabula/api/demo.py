@@ -1,0 +1,23 @@
+"""The sample texts that come with fabula, and the page that joins their reports."""
+
+from pathlib import Path
+
+from fabula.errors import StoreError
+from fabula.report.demo import GENERATOR, render
+from fabula.results import REPORT
+
+_FOLDER = Path(__file__).parents[1] / "demo"
+NEWS = [_FOLDER / f"{name}.jsonl" for name in ("business", "courts", "obituaries")]
+TALES = [_FOLDER / "tales.jsonl"]
+
+
+def check_folder(folder: Path) -> None:
+    """Refuse to replace a page that the demo did not write."""
+    page = folder / REPORT
+    if page.exists() and not (page.is_file() and GENERATOR.encode() in page.read_bytes()):
+        raise StoreError(f"{page} would be overwritten; choose another folder with -o")
+
+
+def write_index(folder: Path) -> Path:
+    (folder / REPORT).write_text(render(), encoding="utf-8")
+    return folder / REPORT

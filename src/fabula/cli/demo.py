@@ -1,0 +1,44 @@
+"""`fabula demo`."""
+
+from pathlib import Path
+
+import fabula
+from fabula.cli import homogeneity, morphology, schemas, storyline
+from fabula.cli.options import Jobs, Output
+from fabula.cli.terminal import progress_bars, say
+
+
+def demo(output: Output = Path("fabula-demo"), jobs: Jobs = None) -> None:
+    """Run all four analyses on a small sample of model-written news and tales.
+
+    Example: fabula demo
+    """
+    from fabula.annotators.pipeline import STORY_LAYERS
+    from fabula.api import demo as sample
+
+    sample.check_folder(output)
+    with progress_bars() as progress:
+        news = fabula.annotate(
+            sample.NEWS, output / "corpus", layers=STORY_LAYERS, jobs=jobs, progress=progress
+        )
+        patterns = fabula.induce_schemas(news, output / "schemas", progress=progress)
+        formulas = fabula.measure_homogeneity(
+            news, output / "homogeneity", jobs=jobs, progress=progress
+        )
+        stories = fabula.build_storylines(news, output / "storyline", progress=progress)
+        tales = fabula.learn_morphology(
+            sample.TALES, output / "morphology", jobs=jobs, progress=progress
+        )
+    say("SCHEMAS")
+    schemas.summarise(patterns.categories)
+    say()
+    say("HOMOGENEITY")
+    homogeneity.summarise(formulas.data)
+    say()
+    say("STORYLINES")
+    storyline.summarise(stories.storylines)
+    say()
+    say("MORPHOLOGY")
+    morphology.summarise(tales.data)
+    say()
+    say(f"Open {sample.write_index(output)} in a browser.")
