@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -50,13 +51,15 @@ class Parser:
         if "parser" not in meta["pipeline"] or "tagger" not in meta["pipeline"]:
             raise ModelError(f"{self._folder} has no tagger or no parser; choose another pipeline")
         unused = ["ner", "senter", "attribute_ruler"] if small else ["ner", "senter"]
+        if meta["name"] == "core_web_trf" and not find_spec("spacy_curated_transformers"):
+            raise ModelError('en_core_web_trf needs an extra: pip install ".[transformer]"')
         try:
             with _device(meta):
                 self._nlp = spacy.load(self._folder, exclude=unused)
         except (ValueError, OSError) as error:
             raise ModelError(
-                f"spaCy cannot load {self._folder.name}: {str(error).splitlines()[0]} (for a "
-                'transformer pipeline, install the extra: pip install ".[transformer]")'
+                f"spaCy cannot load {self._folder}: {str(error).splitlines()[0]}; "
+                "install what that pipeline needs, or choose another"
             ) from error
         self._meta = meta
         self._fast = FastParser(self._nlp) if small else None
