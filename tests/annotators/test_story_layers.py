@@ -58,6 +58,12 @@ def test_a_trigger_takes_in_its_particle_and_the_verb_keeps_its_span():
     assert document.text[found.start : found.end] == "broke"
 
 
+def test_a_trigger_leaves_out_quotation_marks(monkeypatch):
+    monkeypatch.setattr(triggers, "spans", lambda *_: [range(3, 6), range(6, 7)])
+    document = annotated('She feared a "disaster".', ("triggers",))
+    assert [words(document, e) for e in document.events if not e.minor] == ["disaster"]
+
+
 def test_triggers_stay_within_a_sentence():
     places = np.eye(3)[[1, 2, 2, 0, 2, 1]]
     found = triggers.spans(places, [0, 0, 1, 1, 1, 1])

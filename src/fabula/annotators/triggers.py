@@ -67,7 +67,11 @@ def _add_events(document: Document, tree: Tree, reading: reader.Reading) -> None
         event.minor = tree.is_verb(head)
     stamps = dateline.find(document.text)  # "Published" is no part of the story
     added = []
-    for span in spans(reading.places, tree.sentence):
+    for found in spans(reading.places, tree.sentence):
+        words = [token for token in found if any(map(str.isalnum, tree.words[token]))]
+        if not words:
+            continue
+        span = range(words[0], words[-1] + 1)  # without quotation marks at its ends
         whole, head = Span(tokens.start[span[0]], tokens.end[span[-1]]), head_of(tree, span)
         if any(stamp.opening <= whole.start < stamp.end for stamp in stamps):
             continue
