@@ -20,7 +20,7 @@ from fabula.morphology.timeline import timeline
 STOCK = """
 import csv, sys, spacy
 csv.field_size_limit(1 << 30)
-texts = [row["text"] for row in csv.DictReader(open(sys.argv[2], encoding="utf-8"))]
+texts = {row["text"] for row in csv.DictReader(open(sys.argv[2], encoding="utf-8"))}  # each once
 for _ in spacy.load(sys.argv[1]).pipe(texts, batch_size=32): pass
 """
 

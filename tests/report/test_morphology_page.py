@@ -33,6 +33,6 @@ def test_tales_are_found_by_character_and_by_function(visit, result):
     assert page.locator(".tale:visible").count() == 1
     page.locator(".tale:visible .about a").first.click()
     assert page.locator(".tale:visible").count() == len(result.tales)
-    page.select_option("#having", label="Pr, pursuit")
-    pursuits = sum("Pr" in tale.string.split() for tale in result.tales)
-    assert page.locator(".matrix tbody tr:visible").count() == pursuits
+    page.select_option("#having", label="H, struggle")
+    fights = sum("H" in tale.string.split() for tale in result.tales)
+    assert page.locator(".matrix tbody tr:visible").count() == fights

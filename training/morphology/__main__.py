@@ -16,7 +16,8 @@ from fabula.morphology import stages
 from fabula.morphology.result import ACCURACY
 from training.morphology import order
 from training.morphology.examples import Tale, tales
-from training.morphology.recipes import train
+from training.morphology.fitting import fit
+from training.morphology.recipes import FIT, fit_examples, train
 
 FOLDS = 5
 _STEP = 2.0**-7  # weights are rounded to this, which halves the file
@@ -52,11 +53,12 @@ def main(corpora: Path, work: Path) -> None:
     numbers = [order.AFANASYEV[int(tale.key.id.removeprefix("story")) - 1] for tale in gold]
     folds = [sorted(numbers).index(number) % FOLDS for number in numbers]
     appendix, sets = order.appendix(corpora), []
+    fitting = fit(fit_examples(labelled + news), FIT)
     for fold in range(FOLDS):
         held = {number for number, own in zip(numbers, folds, strict=True) if own == fold}
         known = [tale for tale, own in zip(gold, folds, strict=True) if own != fold]
         strings = [string for number, string in appendix.items() if number not in held]
-        sets.append(train(known, labelled, news, strings))
+        sets.append(train(known, labelled, strings, fitting))
     everywhere = [-1] * len(labelled)
     np.savez_compressed(WEIGHTS / FILE, **arrays(sets), **seen(gold + labelled, folds + everywhere))
     figures = stages.score([(tale.key, tale.parsed) for tale in gold])

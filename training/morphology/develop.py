@@ -61,11 +61,11 @@ def events(labelled: list[Tale]) -> None:
         shares = np.vstack([functions.decode(s, orders[n % FOLDS]) for n, s in scores])
         within = (low < shares.max(axis=1)) & (shares.max(axis=1) <= high)
         right = np.vstack([e.targets for e in named])[within, shares[within].argmax(axis=1) + 1]
-        print(f"confidence {low} to {high}: {right.mean():.0%} of {len(right)} right")
+        print(f"uncalibrated probability {low} to {high}: {right.mean():.0%} of {len(right)} right")
 
 
 def fit(labelled: list[Tale], news: list[Tale]) -> None:
-    scores = held_out([tale.fit() for tale in labelled + news], recipes.FIT, FOLDS)
+    scores = held_out(recipes.fit_examples(labelled + news), recipes.FIT, FOLDS)
     poor = sigmoid(np.ravel(scores[: len(labelled)])) < POOR_FIT
     for kind in ("good", "partial", "poor"):
         own = poor[[tale.label["fit"] == kind for tale in labelled]]

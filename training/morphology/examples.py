@@ -1,6 +1,5 @@
 """Tales of both kinds, parsed from raw text, with their labels as training examples."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -10,9 +9,9 @@ import numpy as np
 import fabula
 from fabula import formats
 from fabula.annotators.tales import alignment, cast, functions, happenings, senses, subordination
-from fabula.annotators.tales.linear import Array, Rows
+from fabula.annotators.tales.linear import Array
 from fabula.annotators.tree import Tree
-from fabula.document import Document, Persona
+from fabula.document import Document
 from fabula.document.propp import ROLES, plain
 from training.morphology.fitting import Example
 from training.morphology.texts import labelled
@@ -59,25 +58,17 @@ class Tale:
 
     def _roles(self, character: cast.Character) -> set[str]:
         if self.key:
-            chain = alignment.gold_chain(self.key, self.parsed, character.entities)
+            chain = alignment.gold_chain(self.key, self.parsed, character.heads)
             return {persona.role for persona in self.key.personae if persona.entity == chain}
-        # Coreference errs, so a character is whoever most of its labelled words belong to.
-        word = character.name.lower().split()[-1]
-        votes = defaultdict(int)
-        for n, persona in enumerate(self.label["personae"]):
-            for start, _ in persona["mentions"]:
-                token = self.parsed.tokens.at(start)
-                if token in character.heads:
-                    votes[n] += 1 + 2 * (self.tree.lower[token] == word)
-        return set(self.label["personae"][max(votes, key=votes.get)]["roles"]) if votes else set()
+        # The labels are a sample of mentions, so they count for every use of their noun.
+        word, tokens = character.name.lower().split()[-1], self.parsed.tokens
+        for persona in self.label["personae"]:
+            if any(self.tree.lower[tokens.at(start)] == word for start, _ in persona["mentions"]):
+                return set(persona["roles"])
+        return set()
 
     def give_cast(self, scores: Array) -> None:
-        found = self.characters[0]
-        self.parsed.personae = [
-            Persona(ROLES[role], entity)
-            for number, role, _ in cast.choose(scores)
-            for entity in found[number].entities
-        ]
+        self.parsed.personae = cast.personae(self.parsed, self.characters[0], scores)
 
     def events(self) -> tuple[Example, Example]:
         """For valences and for functions. They depend on the cast that the tale has now."""
@@ -99,9 +90,9 @@ class Tale:
         weight = GOLD_WEIGHT if self.key else 1
         return Example(rows, valences, weight * rated), Example(rows, named, weight)
 
-    def fit(self) -> Example:
-        rows: Rows = functions.fit_rows(self.parsed, self.tree)
-        poor = self.label is not None and self.label["fit"] == "poor"
+    def fit(self, decoded: Array) -> Example:
+        rows = functions.fit_rows(self.parsed, self.tree, decoded)
+        poor = self.label["fit"] == "poor"
         return Example(rows, np.array([[not poor]]), POOR_WEIGHT if poor else 1)
 
 
@@ -120,5 +111,11 @@ def tales(corpora: Path, work: Path) -> tuple[list[Tale], list[Tale], list[Tale]
     return (
         [Tale(parsed[key.text], key=key) for key in keys],
         [Tale(parsed[d.text], label=label) for d, label in zip(texts, labels, strict=True)],
-        [Tale(parsed[d.text], label={"fit": "poor", "personae": []}) for d in news],
+        [
+            Tale(
+                parsed[d.text],
+                label={"fit": "poor", "personae": [], "valences": [], "functions": []},
+            )
+            for d in news
+        ],
     )

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from fabula.annotators.tales.functions import decode
 from fabula.annotators.tales.linear import Array, Linear, Models
 from fabula.document.propp import plain
 from training.morphology import order
@@ -23,11 +24,11 @@ SENSES = [Recipe("ranking", penalty, 1) for penalty in (0.3, 1, 3)]
 SUBORDINATION = [Recipe("each", penalty, 2, (48,)) for penalty in (0.3, 1, 3)]
 
 
-def train(gold: list[Tale], labelled: list[Tale], news: list[Tale], appendix: list) -> Models:
+def train(gold: list[Tale], labelled: list[Tale], appendix: list, fitting: Linear) -> Models:
     tales = gold + labelled
     personae = fit([tale.characters[1] for tale in tales], PERSONAE)
     # The later models learn from the cast as it is predicted, errors and all.
-    for tale in tales + news:
+    for tale in tales:
         tale.give_cast(personae(tale.characters[1].rows))
     valences, functions = zip(*(tale.events() for tale in tales), strict=True)
     return Models(
@@ -36,9 +37,19 @@ def train(gold: list[Tale], labelled: list[Tale], news: list[Tale], appendix: li
         personae=personae,
         valences=fit(valences, VALENCES),
         functions=fit(functions, FUNCTIONS),
-        fit=fit([tale.fit() for tale in tales + news], FIT),
+        fit=fitting,
         order=order.transitions([*appendix, *map(string, labelled)]),
     )
+
+
+def fit_examples(texts: list[Tale]) -> list[Example]:
+    """A text is described by models that have not seen it, as a new one will be."""
+    casts = held_out([text.characters[1] for text in texts], PERSONAE)
+    for text, scores in zip(texts, casts, strict=True):
+        text.give_cast(scores)
+    steps = order.transitions(map(string, texts))
+    scored = held_out([text.events()[1] for text in texts], FUNCTIONS)
+    return [text.fit(decode(scores, steps)) for text, scores in zip(texts, scored, strict=True)]
 
 
 def string(tale: Tale) -> list[str]:

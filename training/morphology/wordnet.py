@@ -14,8 +14,7 @@ import numpy as np
 
 from fabula.annotators import encoder
 from fabula.annotators.models import WEIGHTS
-from fabula.annotators.tales.senses import GLOSSES
-from fabula.annotators.wordnet import TABLE, Synset, WordNet
+from fabula.annotators.wordnet import GLOSSES, TABLE, Synset, WordNet
 
 DIMENSIONS = 96
 BEINGS = ("person.n.01", "animal.n.01", "spiritual_being.n.01", "imaginary_being.n.01")

@@ -7,11 +7,13 @@ import gzip
 from functools import cache
 
 import msgspec
+import numpy as np
 from msgspec import Struct
+from numpy.typing import NDArray
 
 from fabula.annotators.models import WEIGHTS
 
-TABLE = "wordnet.json.gz"
+TABLE, GLOSSES = "wordnet.json.gz", "wordnet-glosses.npz"
 
 
 class Synset(Struct, array_like=True, gc=False):
@@ -38,3 +40,13 @@ class WordNet(Struct):
 @cache
 def wordnet() -> WordNet:
     return msgspec.json.decode(gzip.decompress((WEIGHTS / TABLE).read_bytes()), type=WordNet)
+
+
+@cache
+def glosses() -> tuple[dict[str, int], NDArray[np.float32], NDArray[np.float32]]:
+    """Each verb synset's row, a unit vector for its gloss, and the map to these from MiniLM's."""
+    verbs = [synset for synset in wordnet().synsets if synset.endswith("v")]
+    with np.load(WEIGHTS / GLOSSES) as file:
+        vectors, projection = (file[name].astype(np.float32) for name in ("vectors", "projection"))
+    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+    return {synset: row for row, synset in enumerate(verbs)}, vectors, projection

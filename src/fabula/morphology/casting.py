@@ -8,7 +8,7 @@ from functools import partial
 from typing import NamedTuple
 
 from fabula.annotators.features import PRONOUNS
-from fabula.document import Document, Entity, Persona
+from fabula.document import Document, Entity, Mention, Persona, Tokens
 from fabula.document.propp import ROLES
 from fabula.errors import InputError
 from fabula.morphology.result import Character
@@ -31,7 +31,9 @@ def characters(document: Document) -> list[Character]:
     for name, personae in by_name.items():
         roles = {persona.role: persona.confidence for persona in personae}
         words = {span for p in personae for span in _nouns(document, document.entities[p.entity])}
-        found.append(Character(name, list(roles), list(roles.values()), sorted(words)))
+        others = set(map(_noun, by_name)) - {_noun(name)}  # coreference may have joined them
+        own = [(a, b) for a, b in sorted(words) if document.text[a:b].casefold() not in others]
+        found.append(Character(name, list(roles), list(roles.values()), own))
     return found
 
 
@@ -84,7 +86,10 @@ def recast(document: Document, corrections: list[Correction]) -> bool:
                 f"{place}: nobody in {document.id} is called {name!r}; use a name or a noun "
                 "that the tale uses for the character"
             )
-        document.personae = [p for p in document.personae if p.entity not in entities]
+        same = [
+            p for p in before if p.entity in entities and _noun(_name(document, p)) == _noun(key)
+        ]
+        document.personae = [p for p in document.personae if p not in (current or same)]
         given = dict.fromkeys(roles)
         document.personae += [Persona(r, e, name=name) for r in given for e in sorted(entities)]
     return document.personae != before
@@ -92,17 +97,20 @@ def recast(document: Document, corrections: list[Correction]) -> bool:
 
 def _called(document: Document, name: str) -> set[int]:
     """The entities that mostly go by the name's last word, or else the one that does most often."""
-    last = re.findall(r"\w+", name)[-1:]
     own, uses = set(), Counter[int]()
     for number, entity in enumerate(document.entities):
         words = Counter(document.text[a:b].casefold() for a, b in _nouns(document, entity))
-        uses[number] = sum(words[word] for word in last)
+        uses[number] = words[_noun(name)]
         if (
             uses[number] == max(words.values(), default=-1)
             or (entity.name or "").casefold() == name != ""
         ):
             own.add(number)
     return own or {number for number, count in uses.most_common(1) if count}
+
+
+def _noun(name: str) -> str:
+    return "".join(name.casefold().split()[-1:])
 
 
 def _rank(document: Document, persona: Persona) -> tuple[float, int, int]:
@@ -117,9 +125,18 @@ def _name(document: Document, persona: Persona) -> str:
 
 
 def _nouns(document: Document, entity: Entity) -> list[tuple[int, int]]:
-    """The head word of each mention that is no pronoun. With no head known, it is the last word."""
+    """The head word of each mention that is no pronoun."""
     tokens = document.tokens
-    heads = (tokens.at(m.end - 1 if m.head is None else m.head) for m in entity.mentions)
+    heads = (_head(tokens, mention) for mention in entity.mentions)
     spans = ((tokens.start[head], tokens.end[head]) for head in heads)
     words = ((a, b, document.text[a:b].lower()) for a, b in spans)
     return [(a, b) for a, b, word in words if word[0].isalpha() and word not in PRONOUNS]
+
+
+def _head(tokens: Tokens, mention: Mention) -> int:
+    """An annotated tale is not parsed; there it is the last word before a preposition or clause."""
+    if mention.head is not None:
+        return tokens.at(mention.head)
+    first, last = tokens.at(mention.start), tokens.at(mention.end - 1)
+    tags = enumerate(tokens.tag[first + 1 : last + 1], first)
+    return next((before for before, tag in tags if tag.startswith(("IN", "W", ","))), last)

@@ -166,10 +166,7 @@ def _shares(sides: list[Personae]) -> dict[str, float]:
 
 def _name(verbs: list[str], agents: dict[str, float], patients: dict[str, float]) -> str:
     """Such as "seize, carry off, devour (by villain, to princess)"."""
-    roles = [
-        f"{word} {role}"
-        for word, side in (("by", agents), ("to", patients))
-        for role, share in list(side.items())[:1]
-        if share >= USUAL
-    ]
+    agent = [role for role, share in agents.items() if share >= USUAL][:1]
+    patient = [role for role, share in patients.items() if share >= USUAL and role not in agent][:1]
+    roles = [f"by {role}" for role in agent] + [f"to {role}" for role in patient]
     return ", ".join(verbs[:3]) + (f" ({', '.join(roles)})" if roles else "")

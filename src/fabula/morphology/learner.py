@@ -1,7 +1,7 @@
 """From timelines to a morphology: the initial model, the merges, and the filter."""
 
 from collections.abc import Hashable, Sequence
-from math import ceil
+from math import isqrt
 from typing import Literal, get_args
 
 from fabula.morphology import bayes, rules
@@ -11,7 +11,6 @@ from fabula.morphology.timeline import Action
 
 Method = Literal["scenes", "paper", "bayes"]
 METHODS: tuple[Method, ...] = get_args(Method)
-LEAST_SHARE = 0.03  # of the tales must have a state for it to be a function
 
 
 def learn(
@@ -25,7 +24,7 @@ def learn(
         rules.merge_by_semantics(model)
         rules.merge_by_valence(model)
         return model.filter(lambda actions: len(actions) > 1)
-    tales = max(2, ceil(LEAST_SHARE * len(timelines)))
+    tales = max(2, isqrt(len(timelines)))  # must have a state for it to be a function
 
     def recurs(actions: list[Action]) -> bool:
         return len({action.tale for action in actions}) >= tales

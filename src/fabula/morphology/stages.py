@@ -105,7 +105,7 @@ def _personae(tale: _Reading) -> Result:
     if not key.personae:
         return
     characters = cast.characters(read, tale.tree)
-    chains = {c.name: alignment.gold_chain(key, read, c.entities) for c in characters}
+    chains = {c.name: alignment.gold_chain(key, read, c.heads) for c in characters}
     ranked = list(chains.values())
     gold = {(p.role, p.entity) for p in key.personae if key.entities[p.entity].animate is not False}
     found = [(persona.role, chains[persona.name or ""]) for persona in read.personae]

@@ -1,10 +1,12 @@
 """The page of `fabula morphology`: the automaton, its functions, and each tale as it was read."""
 
+import re
 from collections import Counter, defaultdict
 from itertools import accumulate
 from math import exp, sqrt
 from typing import NamedTuple
 
+from fabula.annotators.layout import paragraph_starts
 from fabula.document.propp import NAMES, ROLES
 from fabula.morphology.result import (
     END,
@@ -29,6 +31,7 @@ class Arrow(NamedTuple):
     step: Transition
     path: str
     forward: bool
+    width: float
 
 
 class Mark(NamedTuple):
@@ -67,6 +70,7 @@ def page(result: Findings, most: int = MOST_TALES) -> str:
         glyph=glyph,
         tally=lambda tale: Counter(function.symbol for function in tale.functions),
         marks=marks,
+        unwrapped=unwrapped,
         mark_of=lambda span: Mark(span.start, span.end),
         arc=arc,
     )
@@ -93,6 +97,12 @@ def marks(tale: Tale) -> list[Mark]:
     return found
 
 
+def unwrapped(text: str) -> str:
+    """With spaces for the line breaks inside paragraphs, so that offsets still hold."""
+    starts = set(paragraph_starts(text))
+    return re.sub(r"\s+", lambda gap: gap[0] if gap.end() in starts else " " * len(gap[0]), text)
+
+
 def arc(tale: Tale) -> str:
     """Valence smoothed along the text, as the path of a picture with 0 at half its height."""
     xs = range(0, ARC_WIDTH + 1, ARC_WIDTH // 50)
@@ -115,7 +125,7 @@ def _arrows(functions: list[LearnedFunction], after: dict[str, list[Transition]]
     """The two likeliest ways out of each state and the likeliest in: onward left, back right."""
     rows = {name: row for row, name in enumerate([START, *(f.name for f in functions), END])}
     ways = [s for name in rows for s in after[name] if s.target in rows and s.target != name]
-    arrows = []
+    arrows, most = [], max((step.count for step in ways), default=1)
     for step in ways:
         leaving = [other for other in ways if other.source == step.source][:2]
         entering = max((o for o in ways if o.target == step.target), key=lambda o: o.count)
@@ -127,5 +137,5 @@ def _arrows(functions: list[LearnedFunction], after: dict[str, list[Transition]]
             shift, tip = (6, x - 7) if forward else (-6, x + 7)
             y1, y2 = (source + 0.5) * ROW + shift, (target + 0.5) * ROW - shift
             path = f"M{x} {y1}C{turn:.0f} {y1} {turn:.0f} {y2} {tip} {y2}"
-            arrows.append(Arrow(step, path, forward))
+            arrows.append(Arrow(step, path, forward, 0.4 + 5 * step.count / most))
     return arrows

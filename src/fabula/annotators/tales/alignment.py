@@ -33,13 +33,11 @@ def gold_senses(key: Document) -> dict[int, str]:
     return {sense.start: sense.synset for sense in key.senses if sense.synset.endswith("v")}
 
 
-def gold_chain(key: Document, parsed: Document, entities: Iterable[int]) -> int | None:
-    """The gold chain that holds most mentions of some entities. A head is in its shortest."""
+def gold_chain(key: Document, parsed: Document, heads: Iterable[int]) -> int | None:
+    """The gold chain that holds most of some tokens. A token counts for its shortest mention."""
     votes: Counter[int] = Counter()
     spans = [(m.end - m.start, m.start, n) for n, e in enumerate(key.entities) for m in e.mentions]
-    for entity in entities:
-        for mention in parsed.entities[entity].mentions:
-            head = mention.start if mention.head is None else mention.head
-            if around := [span for span in spans if 0 <= head - span[1] < span[0]]:
-                votes[min(around)[2]] += 1
+    for head in heads:
+        if around := [span for span in spans if 0 <= parsed.tokens.start[head] - span[1] < span[0]]:
+            votes[min(around)[2]] += 1
     return max(votes, key=votes.__getitem__, default=None)

@@ -1,6 +1,6 @@
 """Who plays which of Propp's roles."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from math import log
 from typing import NamedTuple
 
@@ -19,24 +19,34 @@ LIKELY = 0.3  # for any role
 POSSIBLE = 0.1  # for the likeliest villain
 _MOST = 40  # characters considered, by number of mentions
 _ARCHAIC = {"art", "hast", "wilt", "shalt", "dost", "canst", "hath"}
-_COUNTS = 20  # numbers that describe a character, before its vectors
+_COUNTS = 21  # numbers that describe a character, before its vectors
 
 
 class Character(NamedTuple):
-    """The entities that go by one noun. In a tale, "the wolf" is the same wolf throughout."""
+    """The mentions by one noun, and the pronouns that follow them in their chains.
+
+    In a tale "the wolf" is the same wolf throughout, which is surer than coreference.
+    """
 
     name: str
-    entities: list[int]
     heads: list[int]  # the head token of each mention, in text order
+    entities: Counter[int]  # how many of those each entity holds
 
 
 def annotate(document: Document, tree: Tree, model: Linear | None = None) -> None:
     found, described = rows(document, tree)
-    document.personae = [
-        Persona(ROLES[role], entity, round(confidence, 3), found[number].name)
-        for number, role, confidence in choose((model or load().personae)(described))
-        for entity in found[number].entities
-    ]
+    document.personae = personae(document, found, (model or load().personae)(described))
+
+
+def personae(document: Document, found: list[Character], scores: Array) -> list[Persona]:
+    """A role goes to the entity that holds most of a character, and to any mainly theirs."""
+    given = []
+    for number, role, confidence in choose(scores):
+        name, _, entities = found[number]
+        for rank, (entity, count) in enumerate(entities.most_common()):
+            if rank == 0 or 2 * count > len(document.entities[entity].mentions):
+                given.append(Persona(ROLES[role], entity, round(confidence, 3), name))
+    return given
 
 
 def choose(scores: Array) -> list[tuple[int, int, float]]:
@@ -57,21 +67,18 @@ def characters(document: Document, tree: Tree) -> list[Character]:
     """Those who are alive or who act, the most mentioned first."""
     tokens = document.tokens
     agents = Counter(p.entity for e in document.events for p in e.participants if p.slot == "SUBJ")
-    groups: dict[str, Character] = {}
+    groups: defaultdict[str, dict[int, int]] = defaultdict(dict)  # noun -> head token -> entity
     alive = set()
     for number, entity in enumerate(document.entities):
         heads = [tokens.at(m.start if m.head is None else m.head) for m in entity.mentions]
-        nouns = [head for head in heads if _is_noun(tree, head)]
-        if not nouns:
-            continue
-        word = Counter(tree.lower[noun] for noun in nouns).most_common(1)[0][0]
-        group = groups.setdefault(word, Character(word, [], []))
-        group.entities.append(number)
-        group.heads.extend(heads)
-        if entity.animate or agents[number] > 1 or word in wordnet().beings:
-            alive.add(word)
+        word = next((tree.lower[head] for head in heads if _is_noun(tree, head)), "")
+        for head in heads if word else ():
+            word = tree.lower[head] if _is_noun(tree, head) else word
+            groups[word].setdefault(head, number)
+            if entity.animate or agents[number] > 1 or word in wordnet().beings:
+                alive.add(word)
     found = [
-        Character(_name(tree, word, group.heads), group.entities, sorted(group.heads))
+        Character(_name(tree, word, sorted(group)), sorted(group), Counter(group.values()))
         for word, group in groups.items()
         if word in alive
     ]
@@ -80,12 +87,13 @@ def characters(document: Document, tree: Tree) -> list[Character]:
 
 def rows(document: Document, tree: Tree) -> tuple[list[Character], Rows]:
     context, found = context_of(document, tree), characters(document, tree)[:_MOST]
-    owner = {entity: n for n, character in enumerate(found) for entity in character.entities}
+    owner = {document.tokens.start[h]: n for n, own in enumerate(found) for h in own.heads}
+    chains = [len(document.entities[c.entities.most_common(1)[0][0]].mentions) for c in found]
     deeds: list[dict[str, list[int]]] = [{"SUBJ": [], "OBJ": [], "PREP": []} for _ in found]
     names = [_description(tree, character) for character in found]
     for number, verb in context.heads.items():
         event = document.events[number]
-        present = {(owner[p.entity], p.slot) for p in event.participants if p.entity in owner}
+        present = {(owner[p.head], p.slot) for p in event.participants if p.head in owner}
         for n, slot in sorted(present):
             deeds[n][slot].append(verb)
             names[n].append(f"{slot} {event.lemma}")
@@ -110,6 +118,7 @@ def rows(document: Document, tree: Tree) -> tuple[list[Character], Rows]:
             np.mean([context.quote[head] >= 0 for head in heads]),
             *(named[word] / most[0], acting[word] / most[1], acting[word] == most[1]),
             *(log(1 + named[word]) / 2, log(1 + acting[word]) / 2),
+            chains[rank] / max(chains),
         ]
         vectors = [context.vectors(t).sum(axis=0) for t in (heads, done["SUBJ"], done["OBJ"])]
         vectors.append(context.sentences[[tree.sentence[head] for head in heads]].sum(axis=0))

@@ -14,6 +14,7 @@ from fabula.document.propp import NAMES, POOR_FIT
 SYMBOLS = [symbol for symbol in NAMES if symbol != "alpha"]
 """The model's outputs are "no function" and then these."""
 LIKELY = 0.2  # a function is one event in ten, so this is far above chance
+CALIBRATION = 0.5  # on held-out tales, the decoder is right half as often as it expects
 ORDER_WEIGHT = 0.5  # the scores know an event's place in the tale, so the order is not all news
 
 
@@ -21,16 +22,15 @@ def annotate(document: Document, tree: Tree, models: Models | None = None) -> No
     """A text that fits Propp's scheme poorly is given no functions."""
     models = models or load()
     numbers, described = happenings.rows(document, tree)
-    fit = float(sigmoid(models.fit(fit_rows(document, tree)))[0, 0]) if numbers else 0.0
+    decoded = decode(models.functions(described), models.order)
+    fit = float(sigmoid(models.fit(fit_rows(document, tree, decoded)))[0, 0]) if numbers else 0.0
     document.fit, document.functions = round(fit, 3), []
     if document.fit < POOR_FIT:
         return
-    for number, shares in zip(
-        numbers, decode(models.functions(described), models.order), strict=True
-    ):
+    for number, shares in zip(numbers, decoded, strict=True):
         if shares.max() > LIKELY:
             event, symbol = document.events[number], SYMBOLS[shares.argmax()]
-            confidence = round(float(shares.max()), 3)
+            confidence = round(CALIBRATION * float(shares.max()), 3)
             function = Function(event.start, event.end, symbol, confidence=confidence)
             function.events = [number]
             document.functions.append(function)
@@ -63,11 +63,11 @@ def decode(scores: Array, order: Array, weight: float = ORDER_WEIGHT) -> Array:
     return entering
 
 
-def fit_rows(document: Document, tree: Tree) -> Rows:
-    """One row for the whole text: its length, its cast and what it is about."""
+def fit_rows(document: Document, tree: Tree, decoded: Array) -> Rows:
+    """One row for the whole text: how many different functions it has, its cast and its subject."""
     context = context_of(document, tree)
     narrated = [head for head in context.heads.values() if context.quote[head] < 0]
     roles = sorted({persona.role for persona in document.personae})
     vectors = context.sentences.sum(axis=0), context.vectors(narrated).sum(axis=0)
-    length = min(log(1 + len(narrated)) - 5, 0)  # too short counts against it; long proves nothing
-    return Rows([roles], np.concatenate([[length], *map(unit, vectors)], dtype=np.float32)[None])
+    variety = 3 * log(1 + decoded.max(axis=0, initial=0).sum())
+    return Rows([roles], np.concatenate([[variety], *map(unit, vectors)], dtype=np.float32)[None])

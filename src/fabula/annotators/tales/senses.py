@@ -1,21 +1,18 @@
 """The WordNet sense of each verb that tells of an event."""
 
 from collections.abc import Iterator
-from functools import cache
 from itertools import groupby
 from math import log
 from typing import NamedTuple
 
 import numpy as np
 
-from fabula.annotators.models import WEIGHTS
 from fabula.annotators.tales.context import context_of, unit
-from fabula.annotators.tales.linear import Array, Linear, Rows, load
+from fabula.annotators.tales.linear import Linear, Rows, load
 from fabula.annotators.tree import Tree
-from fabula.annotators.wordnet import wordnet
+from fabula.annotators.wordnet import glosses, wordnet
 from fabula.document import Document, Sense
 
-GLOSSES = "wordnet-glosses.npz"
 _SENSES = 16  # of one word, commonest first
 _COMPLEMENTS = ("obj", "iobj", "xcomp", "ccomp")
 
@@ -53,8 +50,8 @@ def rows(document: Document, tree: Tree) -> tuple[list[Candidate], Rows]:
                 candidates.append(Candidate(verb, lemma, synset))
                 names.append(own)
                 priors.append(prior)
-    index, glosses, projection = _glosses()
-    meanings = glosses[[index[candidate.synset] for candidate in candidates]]
+    index, vectors, projection = glosses()
+    meanings = vectors[[index[candidate.synset] for candidate in candidates]]
     verbs = [candidate.verb for candidate in candidates]
     words = unit(context.vectors(verbs) @ projection) * meanings
     around = unit(context.sentences @ projection)[[tree.sentence[v] for v in verbs]] * meanings
@@ -79,12 +76,3 @@ def _senses(lemma: str) -> list[tuple[str, tuple[float, ...]]]:
         (synset, (rank == 1, -log(rank), log((count + 1) / total)))
         for rank, (synset, count) in zip(range(1, _SENSES + 1), counts.items(), strict=False)
     ]
-
-
-@cache
-def _glosses() -> tuple[dict[str, int], Array, Array]:
-    """A short vector for the gloss of each verb, and the map to these from the encoder's."""
-    verbs = [synset for synset in wordnet().synsets if synset.endswith("v")]
-    with np.load(WEIGHTS / GLOSSES) as file:
-        vectors, projection = (file[name].astype(np.float32) for name in ("vectors", "projection"))
-    return {synset: row for row, synset in enumerate(verbs)}, unit(vectors), projection
