@@ -1,0 +1,34 @@
+"""NASTEA's lead over random verb sets that are drawn one by one, not by one shuffle of the verbs.
+
+    python benchmarks/random_verbs.py GOLD...
+
+Each GOLD is an input of `fabula evaluate nastea`, and is scored on its own.
+"""
+
+import sys
+from unittest.mock import patch
+
+from fabula.api.homogeneity import evaluate_nastea
+from fabula.schemas import nastea
+
+shuffled = nastea.random_patterns
+
+
+def independent(patterns, table, settings, random):
+    """Each set comes from any one of many shuffles."""
+    pool = [draw for _ in range(5) for draw in shuffled(patterns, table, settings, random)]
+    for _ in range(nastea.CONTROLS):
+        yield [pool[random.integers(len(pool))][n] for n in range(len(patterns))]
+
+
+def main(paths: list[str]) -> None:
+    for path in paths:
+        with patch.object(nastea, "random_patterns", independent):
+            (found,) = evaluate_nastea([path], flat=True).categories.values()
+        for lead in found.leads:
+            interval = "{:+.3f} to {:+.3f}".format(*lead.interval)
+            print(f"{path}, top {lead.top}: {lead.difference:+.3f} ({interval})")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
