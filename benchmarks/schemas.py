@@ -3,7 +3,7 @@
 Both read stored corpora, as `fabula annotate` writes them:
 
     python benchmarks/schemas.py speed REUTERS
-    python benchmarks/schemas.py cloze REUTERS BBC OBITUARIES WIKINEWS [--development]
+    python benchmarks/schemas.py cloze REUTERS BBC OBITUARIES WIKINEWS [--all-topics] [--development]
 """
 
 import argparse
@@ -71,8 +71,8 @@ def topics(reuters: Corpus) -> Iterator[pa.Table]:
         )
 
 
-def cloze(reuters: Corpus, others: list[Corpus], part: str) -> None:
-    batches = chain(topics(reuters), *(corpus.batches(COLUMNS) for corpus in others))
+def cloze(reuters: Iterator[pa.Table], others: list[Corpus], part: str) -> None:
+    batches = chain(reuters, *(corpus.batches(COLUMNS) for corpus in others))
     outcome = evaluate(read_events(batches), part)
     print(
         f"{outcome.questions:,} questions on {outcome.held_out_documents:,} {part} documents; "
@@ -86,10 +86,12 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("task", choices=["speed", "cloze"])
     parser.add_argument("corpora", nargs="+", type=Corpus.open, help="Reuters-21578 comes first")
+    parser.add_argument("--all-topics", action="store_true", help="pool all of Reuters")
     parser.add_argument("--development", action="store_true")
     arguments = parser.parse_args()
     first, *rest = arguments.corpora
     if arguments.task == "speed":
         speed(first)
     else:
-        cloze(first, rest, "development" if arguments.development else "test")
+        stories = first.batches(COLUMNS) if arguments.all_topics else topics(first)
+        cloze(stories, rest, "development" if arguments.development else "test")
