@@ -3,7 +3,7 @@
 Both read stored corpora, as `fabula annotate` writes them:
 
     python benchmarks/schemas.py speed REUTERS
-    python benchmarks/schemas.py cloze REUTERS BBC OBITUARIES WIKINEWS [--all-topics] [--development]
+    python benchmarks/schemas.py cloze REUTERS BBC OBITUARIES WIKINEWS [--all-topics]
 """
 
 import argparse
