@@ -27,7 +27,7 @@ from fabula.schemas.stability import stability
 from fabula.schemas.table import COLUMNS, Array, EventTable, owners, read_events
 
 FLAT = "\0"  # the group of all documents; no category has this name
-THRESHOLD = 0.3  # about what ordinary news scores with three in ten texts replaced by a template
+THRESHOLD = 0.3  # about what real categories score with three in ten texts replaced by a template
 MIN_DOCUMENTS = 30  # for a verdict
 STABILITY_DOCUMENTS = 5000
 SPREAD_DOCUMENTS = 324  # as in figure 1.5
