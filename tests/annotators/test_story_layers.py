@@ -169,10 +169,10 @@ def test_schemas_are_the_same_with_all_layers():
     lines = (files("fabula") / "demo" / "courts.jsonl").read_bytes().splitlines()
     texts = [msgspec.json.decode(line)["text"] for line in lines[:25]]
     plain, full = (
-        fabula.induce_schemas(fabula.annotate(texts, layers=layers, jobs=1)).categories
+        fabula.induce_schemas(fabula.annotate(texts, layers=layers, jobs=1)).data
         for layers in (SCHEMA_LAYERS, "all")
     )
-    assert plain["all"].schemas
+    assert plain.categories["all"].schemas
     assert plain == full
 
 
@@ -212,7 +212,20 @@ def test_what_points_at_an_event_follows_it_when_nouns_are_added():
     assert document.valences[0].event == 1
 
 
-@pytest.mark.parametrize("text", ["", " ", ".", "Yes.", "Run!", "\x00 ☃ 12:30", "fell " * 400])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        " ",
+        ".",
+        "Yes.",
+        "Run!",
+        "\x00 ☃ 12:30",
+        "fell " * 400,
+        "12 " * 30,
+        "Net fell 12 vs 14 7 " * 9,
+    ],
+)
 def test_odd_texts(text):
     document = annotated(text, date="2021-07-15")
     assert set(STORY_LAYERS) <= document.layers.keys()

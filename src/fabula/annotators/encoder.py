@@ -57,7 +57,7 @@ def encode_all(sentences: Sequence[Sequence[str]]) -> list[NDArray[np.float32]]:
 def meaning(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
     """One vector of length 1 for some words of `encode`, such as a phrase or a whole sentence."""
     mean = vectors[:, -1].mean(axis=0, dtype=np.float32)
-    return mean / np.linalg.norm(mean)
+    return mean / (np.linalg.norm(mean) or np.float32(1))
 
 
 def folder() -> Path:

@@ -55,11 +55,20 @@ def code(text: str) -> int:
 @lru_cache(maxsize=1)
 def word_vectors(tree: Tree) -> Array:
     """The encoder's vectors for a whole document, computed once for all its layers."""
-    vectors = np.empty((len(tree.words), len(encoder.DEPTHS), encoder.SIZE), np.int8)
+    vectors = np.zeros((len(tree.words), len(encoder.DEPTHS), encoder.SIZE), np.int8)
     for block in _blocks(tree):
-        encoded = np.concatenate(encoder.encode_all([tree.words[sentence] for sentence in block]))
-        vectors[block[0].start : block[-1].stop] = np.rint(encoded * SCALE).clip(-127, 127)
+        tokens = [_worth_reading(tree, sentence) for sentence in block]
+        encoded = encoder.encode_all([[tree.words[token] for token in some] for some in tokens])
+        rows = [token for some in tokens for token in some]
+        vectors[rows] = np.rint(np.concatenate(encoded) * SCALE).clip(-127, 127)
     return vectors
+
+
+def _worth_reading(tree: Tree, sentence: slice) -> list[int]:
+    """All of a sentence, but of a table of figures only the words."""
+    tokens = range(sentence.start, sentence.stop)
+    table = len(tokens) >= 20 and tree.tag[sentence].count("CD") > 0.3 * len(tokens)
+    return [token for token in tokens if not table or any(map(str.isalpha, tree.words[token]))]
 
 
 def _blocks(tree: Tree) -> Iterator[list[slice]]:

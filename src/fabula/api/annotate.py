@@ -69,10 +69,11 @@ def corpus_for(
     return annotate(source, output and Path(output, "corpus"), layers=layers, **options)
 
 
-def provenance(corpus: Corpus) -> dict[str, Any]:
-    """What a result's header says of its corpus."""
+def provenance(corpus: Corpus, layers: Sequence[Layer] | None = None) -> dict[str, Any]:
+    """What a result's header says of its corpus: of these layers and all below them, or of all."""
+    used = corpus.layers if layers is None else Pipeline(tuple(layers)).missing([])
     return {
-        "models": corpus.layers,
+        "models": {layer: made for layer, made in corpus.layers.items() if layer in used},
         "documents": len(corpus),
         "repeats": corpus.summary.repeats,
         "left_out": [LeftOut(*item) for item in corpus.summary.left_out],

@@ -55,7 +55,9 @@ class Schemas(Analysis[SchemaSet]):
             self.check_folder(output, applied=True)
         corpus = corpus_for(source, output, SCHEMA_LAYERS, progress=progress, **options)
         found = apply_categories(self.categories, corpus)
-        data = replace(self.data, applied=True, categories=found, **provenance(corpus))
+        data = replace(
+            self.data, applied=True, categories=found, **provenance(corpus, SCHEMA_LAYERS)
+        )
         return Schemas(data)._saved(output)
 
     def save(self, folder: Location) -> Path:
@@ -129,7 +131,9 @@ def induce_schemas(
         Schemas.check_folder(output)
     corpus = corpus_for(source, output, SCHEMA_LAYERS, progress=progress, **options)
     categories = induce_categories(corpus, settings, flat, progress)
-    data = SchemaSet(settings=settings, flat=flat, categories=categories, **provenance(corpus))
+    data = SchemaSet(
+        settings=settings, flat=flat, categories=categories, **provenance(corpus, SCHEMA_LAYERS)
+    )
     return Schemas(data)._saved(output)
 
 
