@@ -48,4 +48,4 @@ def test_another_pipeline_runs_through_spacy_itself(tmp_path):
     nlp.to_disk(tmp_path)
     document = Pipeline(parser=str(tmp_path))(Document(id="a", text="Ann sold it.\n\nShe left."))
     assert [event.lemma for event in document.events] == ["sell", "leave"]
-    assert document.layers["dependencies"] == "en_mine 3.8.0"
+    assert document.layers["dependencies"].startswith("en_mine 3.8.0, weights ")

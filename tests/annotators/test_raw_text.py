@@ -229,3 +229,67 @@ def test_the_main_characters_of_a_real_book_stay_single(corpora):
     assert len({number for number, _ in largest}) == len(owners)
     for (_, size), count in zip(largest, owners.values(), strict=True):
         assert size >= 0.9 * count.total()
+
+
+@pytest.mark.parametrize(
+    ("text", "quotes"),
+    [
+        ("‘I sold the horses’, said Tom. Ann left.", ["‘I sold the horses’"]),
+        ("‘The boys’ mother is here,’ said Tom.", ["‘The boys’ mother is here,’"]),
+        ("Police said he was ‘dangerous’ and arrested him.", []),
+        ("\"I will go,\" said Ann. They called it a 'joke' and a 'farce'.", ['"I will go,"']),
+        ("\"He said 'no,' and left,\" said Ann.", ["\"He said 'no,' and left,\""]),
+        ("„I will go,“ said Tom. Ann left.", ["„I will go,“"]),
+    ],
+)
+def test_quotation_marks_among_apostrophes(text, quotes):
+    assert [text[quote.start : quote.end] for quote in annotated(text).quotes] == quotes
+
+
+def test_you_is_not_the_speaker_and_whoever_acts_speaks_next():
+    document = annotated('"You lied," said Tom.')
+    assert entity_at(document, "You") is not entity_at(document, "Tom")
+    assert speakers(annotated('"Come in," said Ann. Tom shook his head. "I must go."')) == [
+        "Ann",
+        "Tom",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("He's killed a man.", ("kill", "SUBJ:He", "OBJ:man")),
+        ("He's charged with theft.", ("charge", "OBJ:He", "PREP:theft")),
+        ("The police ar\u00adrested him.", ("arrest", "SUBJ:police", "OBJ:him")),
+        ("The police arres-\nted him.", ("arrest", "SUBJ:police", "OBJ:him")),
+        ("The court ﬁned him.", ("fine", "SUBJ:court", "OBJ:him")),
+        ("She took a long-\nterm view.", ("take", "SUBJ:She", "OBJ:view")),
+    ],
+)
+def test_contractions_and_typesetting(text, expected):
+    assert events(annotated(text)) == [expected]
+
+
+@pytest.mark.parametrize(
+    ("text", "negated"),
+    [
+        ("Tom was not arrested or charged.", [True, True]),
+        ("Tom didnʼt go, and Ann stayed.", [True, False]),
+    ],
+)
+def test_negation(text, negated):
+    assert [event.negated for event in annotated(text).events] == negated
+
+
+@pytest.mark.parametrize(
+    ("headline", "rest"),
+    [
+        ("Shares slump", "\n\neBay reported a loss."),
+        (
+            "Council votes to close harbour after years of losses",
+            "\nWorkers protested outside the town hall on Monday after the council\nvoted.",
+        ),
+    ],
+)
+def test_a_headline_is_a_sentence_of_its_own(headline, rest):
+    assert annotated(headline + rest).sentences[0].end == len(headline)

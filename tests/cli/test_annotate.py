@@ -79,3 +79,24 @@ def test_the_demo_runs_every_analysis_and_links_the_reports(fabula, tmp_path):
     for analysis in ("schemas", "homogeneity", "storyline", "morphology"):
         assert f'href="{analysis}/report.html"' in index
         assert json.loads((tmp_path / analysis / "result.json").read_bytes())["documents"] >= 8
+
+
+def test_a_result_is_not_saved_among_its_texts_nor_taken_for_them(fabula, folder, tmp_path):
+    assert "is the input" in fabula("schemas", folder, "-o", folder)[2]
+    fabula("annotate", folder, "-o", folder / "corpus")
+    (folder / "result.json").write_text("{}")
+    assert "a result among other files" in fabula("annotate", folder, "-o", tmp_path / "new")[2]
+
+
+def test_a_further_layer_keeps_the_record_of_the_input(fabula, folder, tmp_path):
+    corpus = tmp_path / "corpus"
+    first = fabula("annotate", folder, "-o", corpus, "--layers", "sentences")
+    assert fabula("annotate", corpus, "-o", corpus)[2] == first[2]
+    assert "1 repeat" in fabula("annotate", corpus, "-o", corpus)[1]
+    assert "name the files again" in fabula("annotate", corpus, "-o", corpus, "--split", "x")[2]
+
+
+def test_texts_that_trained_a_model_do_not_score_it(fabula, corpora):
+    gold = corpora / "ontogum" / "train" / "GUM_academic_art.conllu"
+    status, _, errors = fabula("evaluate", "coreference", gold)
+    assert status == 1 and "learnt from all" in errors

@@ -64,3 +64,15 @@ def test_a_private_file_stays_private(tmp_path):
     (path := tmp_path / "a.csv").touch(mode=0o600)
     write_csv([], ["a"], path)
     assert path.stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.parametrize("to", EXPORT_FORMATS)
+def test_a_corrected_export_is_replaced_only_on_request(tmp_path, to):
+    write(DOCUMENTS, to, tmp_path / "out")
+    path = next(path for path in tmp_path.rglob("*") if path.is_file())
+    exported = path.read_bytes()
+    path.write_bytes(exported + b"\n")
+    with pytest.raises(StoreError, match="--overwrite"):
+        write(DOCUMENTS, to, tmp_path / "out")
+    write(DOCUMENTS, to, tmp_path / "out", overwrite=True)
+    assert path.read_bytes() == exported

@@ -44,6 +44,8 @@ def main() -> None:
     student = recipe.student(vectors, spellings, gold, silver, options.student_epochs)
     recipe.finish(student, gold, silver)
     student.mentions.words = student.mentions.words.table()
+    ids = "".join(f"{text.parsed.id}\n" for text in labelled)  # which evaluation must refuse
+    (options.output / "coreference-texts.txt").write_text(ids, encoding="utf-8", newline="")
     export(student, vocabulary, options.output)
 
 

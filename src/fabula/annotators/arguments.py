@@ -90,19 +90,31 @@ def _fillers(tree: Tree, verb: int) -> Iterator[Argument]:
 
 def is_passive(tree: Tree, verb: int) -> bool:
     while True:
-        if tree.child(verb, "auxpass", "subjpass", "agent") is not None:
+        if tree.child(verb, "agent") is not None:
+            return True
+        helper = tree.child(verb, "auxpass")
+        if helper is not None and tree.lower[helper] in ("'s", "’s"):  # "is", or else "has"
+            return not _seems_active(tree, verb)
+        if tree.child(verb, "auxpass", "subjpass") is not None:
             return True
         if tree.tag[verb] not in ("VBN", "VBD") or tree.child(verb, "aux", "subj") is not None:
             return False
         if tree.relation[verb] != "conj" or tree.head[verb] == verb:
-            return tree.tag[verb] == "VBN" and tree.relation[verb] in ("acl", "advcl", "xcomp")
+            participle = tree.tag[verb] == "VBN" and tree.relation[verb] in (
+                "acl",
+                "advcl",
+                "xcomp",
+            )
+            active = tree.relation[verb] == "advcl" and verb_lemma(tree, verb) in _intransitive()
+            return participle and not active
         # "was arrested and charged", but "was raised in Porto and moved to Ghent"
-        if (
-            tree.child(verb, "obj", "ccomp") is not None
-            or verb_lemma(tree, verb) in _intransitive()
-        ):
+        if _seems_active(tree, verb):
             return False
         verb = tree.head[verb]
+
+
+def _seems_active(tree: Tree, verb: int) -> bool:
+    return tree.child(verb, "obj", "ccomp") is not None or verb_lemma(tree, verb) in _intransitive()
 
 
 def surface_subject(tree: Tree, verb: int) -> int | None:

@@ -61,6 +61,8 @@ def build_chains(
     spoken = set()
     for n, (quote, speaker, hearer) in enumerate(keys[:, _VOICES].tolist()):
         pronoun = PRONOUNS.get(tree.lower[phrases[n].token]) if quote >= 0 else None
+        if pronoun == "you" and speaker in number_at:
+            chains[number_at[speaker]].voices.add((quote, True))
         if pronoun not in ("i", "you"):
             continue
         chains[n].voices.add((quote, pronoun == "i"))

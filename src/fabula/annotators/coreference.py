@@ -10,7 +10,14 @@ from typing import Any
 import numpy as np
 
 from fabula.annotators.chains import build_chains
-from fabula.annotators.features import CLASSES, KEYS, Array, mention_keys, token_features
+from fabula.annotators.features import (
+    CLASSES,
+    KEYS,
+    Array,
+    mention_keys,
+    token_features,
+    vocabulary,
+)
 from fabula.annotators.mentions import Phrase, as_mention, candidates, name_start
 from fabula.annotators.models import WEIGHTS
 from fabula.annotators.tree import Tree
@@ -49,7 +56,7 @@ def annotate(document: Document, tree: Tree) -> None:
 def _encode(
     document: Document, tree: Tree, phrases: list[Phrase]
 ) -> tuple[Array, Array, list[str]]:
-    features = token_features(document, tree, _vocabulary())
+    features = token_features(document, tree, vocabulary())
     anchors = np.array([(p.token, p.first, tree.head[p.head]) for p in phrases])
     blocks = []
     for start in range(0, len(features), _TOKENS):
@@ -101,9 +108,3 @@ def _session(name: str) -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1  # a worker has one core
     return onnxruntime.InferenceSession(WEIGHTS / name, options, ["CPUExecutionProvider"])
-
-
-@cache
-def _vocabulary() -> dict[str, int]:
-    words = (WEIGHTS / "vocabulary.txt").read_text(encoding="utf-8").split("\n")
-    return {word: number for number, word in enumerate(words, 1)}

@@ -8,7 +8,7 @@ from fabula.annotators.mentions import as_mention, head_of, is_group, phrase
 from fabula.annotators.tree import Tree
 from fabula.document import Document, Entity, Event, Participant
 
-_NEGATIONS = {"not", "n't", "n’t", "never", "neither", "nor"}
+_NEGATIONS = {"not", "n't", "n’t", "nʼt", "never", "neither", "nor"}
 
 
 def annotate(document: Document, tree: Tree) -> None:
@@ -19,10 +19,20 @@ def annotate(document: Document, tree: Tree) -> None:
             tokens.end[verb],
             arguments.verb_lemma(tree, verb),
             spoken=quotes[verb] >= 0,
-            negated=any(tree.lower[child] in _NEGATIONS for child in tree.children[verb]),
+            negated=_is_negated(tree, verb),
         )
         for verb in arguments.verbs(tree)
     ]
+
+
+def _is_negated(tree: Tree, verb: int) -> bool:
+    """A negation reaches over "or": "was not arrested or charged"."""
+    while not any(tree.lower[child] in _NEGATIONS for child in tree.children[verb]):
+        joined = tree.relation[verb] == "conj" and tree.lower[verb - 1] in ("or", "nor")
+        if not joined or tree.head[verb] == verb:
+            return False
+        verb = tree.head[verb]
+    return True
 
 
 def complete(document: Document, tree: Tree) -> None:

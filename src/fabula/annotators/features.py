@@ -1,7 +1,7 @@
 """What the coreference network is told about each token and each candidate mention."""
 
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 from zlib import crc32
 
@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fabula.annotators.mentions import Phrase
+from fabula.annotators.models import WEIGHTS
 from fabula.annotators.tree import RELATIONS, Tree
 from fabula.document import Document
 
@@ -55,6 +56,13 @@ KEYS = (
 )
 
 
+@cache
+def vocabulary() -> dict[str, int]:
+    """The number of each spelling that the network knows."""
+    words = (WEIGHTS / "vocabulary.txt").read_text(encoding="utf-8").split("\n")
+    return {word: number for number, word in enumerate(words, 1)}
+
+
 def spelling(word: str) -> str:
     """The form under which the vocabulary lists a word."""
     return word.lower().translate(_PLAIN)
@@ -79,11 +87,11 @@ def quote_numbers(document: Document) -> Array:
     return numbers
 
 
-def token_features(document: Document, tree: Tree, vocabulary: Mapping[str, int]) -> Array:
+def token_features(document: Document, tree: Tree, known: Mapping[str, int]) -> Array:
     """A row for each token: its word's number (0 if unknown), then `TOKEN_FEATURES`."""
     numbers: dict[str, int] = {}
     word = np.array([numbers.setdefault(word, len(numbers)) for word in tree.words])
-    forms = np.array([(vocabulary.get(f[0], 0), f[1], f[2]) for f in map(_form, numbers)])
+    forms = np.array([(known.get(f[0], 0), f[1], f[2]) for f in map(_form, numbers)])
     index = np.arange(len(word))
     arc = np.array(tree.head) - index
     opens = sum(np.diff(units, prepend=-1) > 0 for units in (tree.sentence, tree.paragraph))

@@ -114,8 +114,13 @@ class Pipeline:
 
     @cached_property
     def _parser_origin(self) -> str:
-        meta = json.loads((parser_folder(self.parser) / "meta.json").read_bytes())
-        return f"{meta['lang']}_{meta['name']} {meta['version']}"
+        folder = parser_folder(self.parser)
+        meta = json.loads((folder / "meta.json").read_bytes())
+        name = f"{meta['lang']}_{meta['name']} {meta['version']}"
+        if self.parser.startswith("en_core_web_") and name.startswith(f"{self.parser} "):
+            return name
+        # Pipelines that users train all have one name and version, unless they change them.
+        return f"{name}, weights {_digest(sorted(folder.glob('*/model')))}"
 
     def __call__(self, document: Document) -> Document:
         """Annotate a document in place."""
@@ -151,5 +156,9 @@ def _function(annotator: Annotator) -> Callable[[Document, Any], None]:
 def _origin(annotator: Annotator) -> str:
     if not annotator.weights:
         return f"fabula {__version__}"
-    weights = b"".join(Path(WEIGHTS, name).read_bytes() for name in annotator.weights)
-    return f"fabula {__version__}, weights {hashlib.sha256(weights).hexdigest()[:8]}"
+    weights = _digest(WEIGHTS / name for name in annotator.weights)
+    return f"fabula {__version__}, weights {weights}"
+
+
+def _digest(paths: Iterable[Path]) -> str:
+    return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()[:8]

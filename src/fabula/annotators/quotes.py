@@ -10,11 +10,13 @@ from fabula.annotators.tree import SPEECH_VERBS, Tree
 from fabula.document import Document, Quote
 
 _DOUBLE = re.compile(r"""["“”„«»]|``|''""")
-# An apostrophe opens a quote before a word that is no elision, and closes one unless it may be
-# the possessive of a plural or a dropped g.
-_SINGLE_OPENS = r"""(?<![\w.,!?;])[‘'`](?!(?i:tis|twas|em|s|d|ll|re|ve|m|til|cause)\b|\d)(?=\w)"""
-_SINGLE_CLOSES = r"""(?:(?<=[.,!?;:…—-])|(?<=\w)(?<!s)(?<!in))[’'](?!\w)"""
-_SINGLE = re.compile(f"{_SINGLE_OPENS}|{_SINGLE_CLOSES}")
+# An apostrophe opens a quote before a word that is no elision. After "s" or "in" it may close one,
+# or else be the possessive of a plural or a dropped g.
+_SINGLE = re.compile(
+    r"""(?P<opens>(?<![\w.,!?;])[‘'`](?!(?i:tis|twas|em|s|d|ll|re|ve|m|til|cause)\b)(?=[^\W\d]))"""
+    r"""|(?P<doubtful>(?:(?<=s)|(?<=in))[’'](?!\w))"""
+    r"""|(?<=[\w.,!?;:…—-])[’'](?!\w)"""
+)
 _FINAL = re.compile(r"[.,!?;:…—-]\W*$")
 _UNMARKED = 600  # characters of further paragraphs, such as verses, that a quote may run over
 _REACH = 25  # tokens between a quote and its verb of speech
@@ -51,7 +53,22 @@ def annotate(document: Document, tree: Tree) -> None:
 
 
 def _spans(text: str, tree: Tree) -> Iterator[Quote]:
-    """Pair the outer quotation marks. One that is never closed ends with its paragraph."""
+    """The outermost quotes, in double marks or single."""
+    double, single = list(_DOUBLE.finditer(text)), _single_marks(text)
+    quotes = list(_paired(text, tree, double))
+    for quote in _paired(text, tree, single):
+        # Where double marks are the rule, a single one that never closes was an apostrophe.
+        if len(single) > 2 * len(double) or text[quote.end - 1] in "’'":
+            quotes.append(quote)
+    end = 0
+    for quote in sorted(quotes, key=lambda quote: quote.start):
+        if quote.start >= end:
+            end = quote.end
+            yield quote
+
+
+def _paired(text: str, tree: Tree, marks: list[re.Match[str]]) -> Iterator[Quote]:
+    """A quote that is never closed ends with its paragraph."""
     starts = [*tree.paragraph_offsets, len(text)]
     start = latest = -1  # where the open quote, and its latest paragraph, were opened
 
@@ -59,10 +76,11 @@ def _spans(text: str, tree: Tree) -> Iterator[Quote]:
         end = starts[bisect_right(starts, latest)]
         return Quote(start, latest + len(text[latest:end].rstrip()))
 
-    for mark in _marks(text):
+    for mark in marks:
         at = mark.start()
         paragraph_end = starts[bisect_right(starts, latest)]
-        if not _opens(text, mark, start < 0):
+        german = start >= 0 and text[start] + mark.group() == "„“"
+        if german or not _opens(text, mark, start < 0):
             if start >= 0:
                 yield Quote(start, mark.end()) if at < paragraph_end + _UNMARKED else unclosed()
             start = -1
@@ -77,11 +95,17 @@ def _spans(text: str, tree: Tree) -> Iterator[Quote]:
         yield unclosed()
 
 
-def _marks(text: str) -> list[re.Match[str]]:
-    """Double marks, or single ones where the text mostly has those."""
-    double = list(_DOUBLE.finditer(text))
-    single = list(_SINGLE.finditer(text))
-    return single if len(single) > 2 * len(double) else double
+def _single_marks(text: str) -> list[re.Match[str]]:
+    """A doubtful mark counts if a quote is open and nothing surer would close it."""
+    marks: list[re.Match[str]] = []
+    doubtful = None
+    for mark in _SINGLE.finditer(text):
+        if mark["doubtful"]:
+            doubtful = doubtful or (mark if marks and marks[-1]["opens"] else None)
+            continue
+        marks += [doubtful, mark] if doubtful and mark["opens"] else [mark]
+        doubtful = None
+    return [*marks, doubtful] if doubtful else marks
 
 
 def _opens(text: str, mark: re.Match[str], outside: bool) -> bool:
@@ -157,8 +181,8 @@ def _speaker_before(tree: Tree, quote: range, room: range, introduced: bool) -> 
         return None
     if not introduced and tree.sentence[last] != tree.sentence[quote.start + 1]:
         return None
-    if not introduced and tree.words[last] in (".", "!", "?"):
-        return None
+    if not introduced and (tree.words[last] in (".", "!", "?") or len(quote) == 3):
+        return None  # the sentence has ended, or someone called it a "joke"
     for token in range(last, max(last - _REACH, room.start - 1), -1):
         if tree.sentence[token] != tree.sentence[last]:
             break
@@ -201,6 +225,9 @@ def _same_turn(tree: Tree, turn: list[_Speech], speech: _Speech) -> bool:
         return True
     if speech.speaker is not None or tree.sentence[start - 1] > tree.sentence[end + 1] + 1:
         return False
+    actor = _actor(tree, range(end + 1, start), named)
+    if actor and named and tree.tag[actor] == "NNP" and tree.words[actor] != tree.words[named]:
+        return False  # someone else has taken the stage
     # In a text that has lost its paragraph breaks, what follows a question is its answer.
     number = tree.paragraph[end]
     unbroken = (

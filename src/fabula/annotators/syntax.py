@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Iterator
 from importlib.util import find_spec
 from pathlib import Path
@@ -12,6 +13,7 @@ import spacy
 from spacy.tokens import Doc
 
 from fabula.annotators.fast_parser import FastParser
+from fabula.annotators.features import vocabulary
 from fabula.annotators.kernels import Ints
 from fabula.annotators.layout import paragraph_starts
 from fabula.document import Document, Span
@@ -24,10 +26,13 @@ _LONGEST_WORD = 200  # spaCy's tokenizer is quadratic in the length of a run wit
 # Same-length tidying: plain quotes, and spaces for what is invisible or marks italics.
 _TIDY = np.arange(0x10000, dtype=np.uint32)
 _TIDY[[c for c in range(0x10000) if chr(c).isspace() or c < 32]] = ord(" ")
-for _plain, _forms in {" ": "_\x7f\u200b\u2060\ufeff", '"': "“”„«»", "'": "‘’"}.items():
+for _plain, _forms in {" ": "_\x7f\u200b\u2060\ufeff", '"': "“”„«»", "'": "‘’ʼ´"}.items():
     _TIDY[[ord(form) for form in _forms]] = ord(_plain)
 _OVERLONG = re.compile(rf"(?<!\S)\S{{{_LONGEST_WORD},}}")
 _PREFIX = re.compile(r"\b([Cc]o|[Rr]e|[Dd]e|[Pp]re|[Uu]n|[Ee]x|[Nn]on|[Aa]nti)-(?=[a-z])")
+_LINE_END_HYPHEN = re.compile(r"-(?<=[A-Za-z]-) *\r?\n *(?=([a-z]+))")
+_WORD_END = re.compile(r"[A-Za-z]+$")
+_TYPESETTING = re.compile(r"\N{SOFT HYPHEN}|-\s+")
 
 _INFLECTED = {
     **dict.fromkeys(["VBD", "VBG", "VBN", "VBZ"], "VERB"),
@@ -93,11 +98,16 @@ class Parser:
         text = _PREFIX.sub("\\1\N{HYPHEN}", _OVERLONG.sub(_cut_up, document.text))
         codes = _tidy(text)
         visible = codes != ord(" ")
-        offsets = np.flatnonzero(visible | np.append(False, visible[:-1]))
+        kept = (visible | np.append(False, visible[:-1])) & (codes != ord("\N{SOFT HYPHEN}"))
+        for cut in _LINE_END_HYPHEN.finditer(document.text):
+            # "arres-ted" loses its hyphen with the line break, and "long-term" keeps it.
+            opening = (_WORD_END.search(text, max(cut.start() - 20, 0), cut.start()) or " ")[0]
+            kept[cut.start() + ((opening + cut[1]).lower() not in vocabulary()) : cut.end()] = False
+        offsets = np.flatnonzero(kept)
         doc = self._nlp.tokenizer(codes[offsets].tobytes().decode("utf-32-le"))
         first, length = doc.to_array(["IDX", "LENGTH"]).astype(np.int64).reshape(-1, 2).T
         document.tokens.start = offsets[first].tolist()
-        document.tokens.end = (offsets[first] + length).tolist()
+        document.tokens.end = (offsets[first + length - 1] + 1).tolist()
         return doc
 
     def _given_tokens(self, document: Document) -> Doc:
@@ -137,7 +147,7 @@ class Parser:
         pairs = list(zip(words, tags, strict=True))
         inflected = []
         for word, tag in set(pairs).difference(known):
-            lower = word.lower().replace("’", "'")
+            lower = _plain(word).lower()
             if tag.startswith("VB") and lower in _IRREGULAR:
                 known[word, tag] = _IRREGULAR[lower]
             elif tag == "NNS" and lower in _PLURALS:
@@ -145,9 +155,9 @@ class Parser:
             elif tag in _INFLECTED and word.strip():
                 inflected.append((word, tag))
             else:
-                known[word, tag] = word if tag.startswith("NNP") else lower
+                known[word, tag] = _plain(word) if tag.startswith("NNP") else lower
         if inflected:
-            parts = [word.lower().rstrip("-").rpartition("-") for word, _ in inflected]
+            parts = [_plain(word).lower().rstrip("-").rpartition("-") for word, _ in inflected]
             forms = [last or "-" for _, _, last in parts]
             doc = Doc(self._nlp.vocab, forms, pos=[_INFLECTED[tag] for _, tag in inflected])
             rules: Any = self._nlp.get_pipe("lemmatizer")
@@ -167,6 +177,13 @@ def _device(meta: dict[str, Any]) -> Any:
 def _tidy(text: str) -> Any:
     codes = np.frombuffer(text.encode("utf-32-le"), dtype=np.uint32)
     return np.where(codes < len(_TIDY), _TIDY[codes & 0xFFFF], codes)
+
+
+def _plain(word: str) -> str:
+    """A word without the ligatures and breaks that typesetting put in it."""
+    if not word.isascii() or "\n" in word:
+        word = unicodedata.normalize("NFKC", _TYPESETTING.sub("", word)).replace("’", "'") or word
+    return word
 
 
 def _cut_up(run: re.Match[str]) -> str:

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from fabula import formats
 from fabula.annotators import evaluation
-from fabula.annotators.models import DEFAULT_PARSER
+from fabula.annotators.models import DEFAULT_PARSER, WEIGHTS
 from fabula.annotators.tree import Tree
 from fabula.api.annotate import annotate
 from fabula.document import GOLD, Document, Entity, Layer
@@ -111,6 +111,10 @@ class _Trial:
         keys = list(formats.read(source, formats.ReadOptions(), self.notes))
         if self.novels:
             keys = [key for key in keys if litbank.is_held_out(key.id, [k.id for k in keys])]
+        learnt = (WEIGHTS / "coreference-texts.txt").read_text(encoding="utf-8").split()
+        self.notes.left_out += [(k.id, "fabula learnt from it") for k in keys if k.id in learnt]
+        if not (keys := [key for key in keys if key.id not in learnt]):
+            raise InputError("fabula learnt from all of these texts; name held-out ones")
         needed = [layer, *(["tags", "lemmas"] if layer == "dependencies" else [])]
         for key in keys:
             if lacking := [name for name in needed if key.layers.get(name) != GOLD]:  # type: ignore[call-overload]

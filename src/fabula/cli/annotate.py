@@ -45,11 +45,12 @@ def export(
         Path,
         Option("--output", "-o", metavar="PATH", help="A file; for cat and timeml, a folder."),
     ],
+    overwrite: Annotated[bool, Option("--overwrite", help="Replace files that differ.")] = False,
 ) -> None:
     """Write a stored corpus in a format that other tools read.
 
     Example: fabula export corpus --to jsonl -o corpus.jsonl
     """
     stored = fabula.Corpus.open(corpus)
-    fabula.export(stored, to, output)
+    fabula.export(stored, to, output, overwrite=overwrite)
     warn(f"Wrote {counted(len(stored), 'document')} to {output}.")

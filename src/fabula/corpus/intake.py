@@ -33,6 +33,7 @@ def take_in(documents: Iterable[Document], spool: IO[bytes]) -> tuple[list[Entry
     owners: dict[str, tuple[str, str | None]] = {}
     count = 0
     for count, document in enumerate(documents, 1):  # noqa: B007
+        entry = _entry(document, spool)
         text = _digest("".join(document.text.split()))
         other_text, other_source = owners.setdefault(document.id, (text, document.source))
         if other_text != text:
@@ -41,7 +42,6 @@ def take_in(documents: Iterable[Document], spool: IO[bytes]) -> tuple[list[Entry
                 f"two different texts have the id {document.id!r}{places and f' ({places})'}; "
                 "give each its own, or name another column with --id-column"
             )
-        entry = _entry(document, spool)
         if copy := entries.get(text):
             categories = sorted({*copy.metadata["categories"], *document.categories})
             entry = min(entry, copy, key=lambda e: (-len(e.given), e.metadata["id"], e.key))
@@ -52,7 +52,13 @@ def take_in(documents: Iterable[Document], spool: IO[bytes]) -> tuple[list[Entry
 
 
 def _entry(document: Document, spool: IO[bytes]) -> Entry:
-    data = msgspec.msgpack.encode(document)
+    try:
+        data = msgspec.msgpack.encode(document)
+    except UnicodeEncodeError as error:
+        raise InputError(
+            f"the document {document.id!a} holds half a character ({error.object[error.start]!a}); "
+            "remove that from its text or metadata"
+        ) from error
     place = spool.tell(), spool.write(data)
     key = _digest([getattr(document, name) for name in (*CONTENT, "title", "date")])
     metadata = {name: getattr(document, name) for name in METADATA}

@@ -1,9 +1,10 @@
 """The one way in which work is spread over cores."""
 
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor
 from typing import TypeVar
 
-from fabula.errors import InputError
+from fabula.errors import FabulaError, InputError
 from fabula.process import prepare_process
 
 Item = TypeVar("Item")
@@ -38,4 +39,9 @@ def run(
         return
     with parallel_config(backend="loky", inner_max_num_threads=1, initializer=prepare_process):
         pool = Parallel(count, return_as="generator", batch_size=1, pre_dispatch="4*n_jobs")
-    yield from pool(delayed(function)(item) for item in items)
+    try:
+        yield from pool(delayed(function)(item) for item in items)
+    except BrokenExecutor as error:
+        raise FabulaError(
+            "a worker was killed, perhaps for want of memory; run again with fewer --jobs"
+        ) from error

@@ -63,6 +63,7 @@ def write_corpus(
             spool = Path(scratch, "documents")
             with spool.open("wb") as file:
                 entries, repeats = take_in(_counted(documents, progress), file)
+            repeats += notes.repeats
             stored = _stored(folder / SHARDS, entries, pipeline)
             new = [entry for entry in entries if entry.key not in stored]
             stored |= _annotate(new, spool, folder / SHARDS, pipeline, workers, progress)

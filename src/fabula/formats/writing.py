@@ -1,5 +1,6 @@
 """Exporting documents, so that a failure leaves nothing half written."""
 
+import filecmp
 import os
 import shutil
 import tempfile
@@ -9,8 +10,7 @@ from pathlib import Path
 
 from fabula.document import Document
 from fabula.errors import InputError, StoreError
-from fabula.formats.base import File
-from fabula.formats.registry import BY_NAME, Format
+from fabula.formats.registry import BY_NAME
 
 _WRITERS = {"jsonl": "fabula", "conllu": "conllu", "cat": "cat", "timeml": "timeml"}
 
@@ -18,19 +18,23 @@ EXPORT_FORMATS = tuple(_WRITERS)
 """The names that `--to` takes."""
 
 
-def write(documents: Iterable[Document], to: str, path: str | os.PathLike[str]) -> None:
+def write(
+    documents: Iterable[Document], to: str, path: str | os.PathLike[str], overwrite: bool = False
+) -> None:
     """Write documents as one file (jsonl, conllu) or as a folder of files (cat, timeml).
 
-    An existing file is replaced only if it is in the same format. Other files in an existing
-    folder are left alone. Nothing changes until every document has been written.
+    A file that differs may be gold, or a corrected export, so only `overwrite` replaces it. Other
+    files in an existing folder are left alone. Nothing changes until all has been written.
     """
     if to not in _WRITERS:
         raise InputError(f"--to must be one of {', '.join(_WRITERS)}, not {to!r}")
     format, target = BY_NAME[_WRITERS[to]], Path(path)
     if to in ("jsonl", "conllu"):
-        _check_replaceable(target, format)
+        if target.is_dir():
+            raise StoreError(f"{target} is a folder; give the name of a file")
         with replacing(target) as draft:
             format.module.write(documents, draft)
+            _check_replaceable(target, draft, overwrite)
         return
     if target.exists() and not target.is_dir():
         raise StoreError(f"{target} is a file, but {to} needs a folder; choose another path")
@@ -41,8 +45,8 @@ def write(documents: Iterable[Document], to: str, path: str | os.PathLike[str]) 
             draft.replace(target.resolve())
             return
         moves = {f: target / f.relative_to(draft) for f in sorted(draft.rglob("*")) if f.is_file()}
-        for place in moves.values():
-            _check_replaceable(place, format)
+        for file, place in moves.items():
+            _check_replaceable(place, file, overwrite)
         for file, place in moves.items():
             place.parent.mkdir(parents=True, exist_ok=True)
             file.replace(place)
@@ -76,17 +80,7 @@ def _drafting(target: Path) -> Iterator[Path]:
         ) from error
 
 
-def _check_replaceable(path: Path, format: Format) -> None:
-    if path.is_dir():
-        raise StoreError(f"{path} is a folder; give the name of a file")
-    if not path.is_file() or not path.stat().st_size:
-        return
-    try:
-        with path.open("rb") as stream:
-            opening = stream.read(8192) + stream.readline()
-    except OSError as error:
-        raise StoreError(f"cannot open {path} ({error.strerror}); choose another path") from error
-    if not format.module.recognises(File(str(path), path.stem, opening)):
-        raise StoreError(
-            f"{path} exists and is not an earlier export; delete it or choose another path"
-        )
+def _check_replaceable(path: Path, draft: Path, overwrite: bool) -> None:
+    in_use = path.is_file() and path.stat().st_size
+    if in_use and not overwrite and not filecmp.cmp(path, draft, shallow=False):
+        raise StoreError(f"{path} exists and differs; choose another path, or pass --overwrite")
