@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from news import report, story, worked_example
 
 from fabula.report.plot_graph import BOX_HEIGHT, BOX_WIDTH, lay_out
-from fabula.report.storylines import in_words, page
+from fabula.report.storylines import View, in_words, page
 from fabula.storylines.build import build
 from fabula.storylines.result import Claim, Link, Settings, StorylineSet
 
@@ -75,6 +75,13 @@ def test_stories_beyond_the_limit_are_listed_and_not_told(result):
     assert 'id="s1"' in html
     assert 'id="s2"' not in html
     assert 'select("s2")' in html
+
+
+def test_events_of_one_day_share_a_number_unless_a_link_orders_them():
+    text = "Ann [sold=a] the farm, Bo [wrote=b] a book, Cy [built=c] a boat and Di [won=d] a prize."
+    days = ", ".join(f"2020-05-01 CONTAINS {name}" for name in "abcd")
+    found = story(report("a", text, times=f"{days}, a BEFORE c, b BEFORE c, c BEFORE d"))
+    assert list(View(found).numbers.values()) == ["1a", "1b", "2", "3"]
 
 
 @pytest.fixture(scope="module")

@@ -1,7 +1,7 @@
 """The page of storylines: an index, and for each story its account, timeline and graph."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from datetime import date
 from functools import cached_property
 from itertools import cycle, groupby, islice, pairwise
@@ -104,10 +104,12 @@ class View:
         self.main = {*told, *(event.id for event in self.ranked[: MAIN - 4])}
         shown = self.main | {event.id for event in self.ranked}
         self.shown = [event for event in story.events if event.id in shown]
-        self.numbers = _numbers([event for event in self.shown if event.id in self.main])
         among = {(k.cause, k.effect): k for k in story.links if {k.cause, k.effect} <= shown}
         self._between = {ends: link for ends, link in among.items() if self._is_firm(link, among)}
         self.links = list(self._between.values())
+        before = (link for link in story.time_links if link.relation == "BEFORE")
+        ordered = {*self._between, *((link.source, link.target) for link in before)}
+        self.numbers = _numbers([event for event in self.shown if event.id in self.main], ordered)
         self._disputed = [
             link
             for link in story.time_links
@@ -204,14 +206,25 @@ class View:
         return _arc(events, self.story.climax) if len(events) > 2 else None
 
 
-def _numbers(events: Sequence[Event]) -> dict[str, str]:
-    """1, 2a, 2b, 3: events that share an index share a number."""
-    numbers = {}
-    for number, (_, run) in enumerate(groupby(events, lambda event: event.index), 1):
-        ids = [event.id for event in run]
-        letters = ascii_lowercase if len(ids) > 1 else [""]
-        numbers |= {id: f"{number}{letter}" for id, letter in zip(ids, cycle(letters))}
-    return numbers
+def _numbers(events: Sequence[Event], ordered: Container[tuple[str, str]]) -> dict[str, str]:
+    """1, 2a, 2b, 3: neighbours share a number unless their dates or a link put them in order.
+
+    Indexes alone would not do, since two events of one day may differ in theirs by chance.
+    """
+    runs: list[list[Event]] = []
+    for event in events:
+        if not runs or any(
+            other.index < event.index
+            and (other.date != event.date or (other.id, event.id) in ordered)
+            for other in runs[-1]
+        ):
+            runs.append([])
+        runs[-1].append(event)
+    return {
+        event.id: f"{number}{letter if len(run) > 1 else ''}"
+        for number, run in enumerate(runs, 1)
+        for event, letter in zip(run, cycle(ascii_lowercase))
+    }
 
 
 def _arc(events: Sequence[Event], climax: Sequence[str]) -> Arc:
