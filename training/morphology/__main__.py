@@ -1,7 +1,7 @@
 """Train the models that read tales: python -m training.morphology CORPORA WORK
 
 CORPORA holds propplearner, propp-appendix3, gutenberg and fairytaleqa. WORK keeps their parses.
-Run it again whenever the parser or the coreference model changes.
+Run it again, with an empty WORK, whenever the parser or coreference changes.
 """
 
 import sys

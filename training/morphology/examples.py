@@ -102,7 +102,7 @@ def tales(corpora: Path, work: Path) -> tuple[list[Tale], list[Tale], list[Tale]
     def read(path: Path) -> list[Document]:
         return list(formats.read(path, formats.ReadOptions(), formats.Notes()))
 
-    keys = read(corpora / "propplearner")
+    keys = sorted(read(corpora / "propplearner"), key=lambda key: key.id)
     texts, labels = zip(*labelled(corpora), strict=True)
     demo = Path(fabula.__file__).parent / "demo"
     news = [d for kind in NEWS for d in read(demo / f"{kind}.jsonl")[:4]]

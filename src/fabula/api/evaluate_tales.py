@@ -59,7 +59,8 @@ def functions(gold: Paths, method: Method = "scenes", subsets: int = 30, seed: i
         "rand": Section(
             "Adjusted Rand index; the standard error is that of the interactive one. All input "
             "layers are gold, and gold valence is informed by the functions. Each pair of tales is "
-            "scored under the scene settings that do best on the others.",
+            "scored under the scene settings that do best on the others. The form of that rule was "
+            "designed with Finlayson's 15 tales in view, so on them its score is optimistic.",
             _rows(
                 "system",
                 (*MEASURES, "error"),

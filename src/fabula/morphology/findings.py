@@ -41,6 +41,7 @@ class _Source(NamedTuple):
     sentence: tuple[int, int]
     symbol: str | None
     confidence: float
+    read: bool  # whether its tale was given any functions
 
 
 def analyse(
@@ -112,8 +113,12 @@ def _sources(document: Document, actions: list[Action]) -> dict[Action, _Source]
             max(around.start, event.start - _CONTEXT), min(around.end, event.end + _CONTEXT)
         )
         sentence = document.tokens.start[window[0]], document.tokens.end[window[-1]]
-        label = (plain(function.symbol), function.confidence or 1) if function else (None, 0)
-        found[action] = _Source(_passage(document, event), sentence, *label)
+        symbol, confidence = (
+            (plain(function.symbol), function.confidence or 1) if function else (None, 0)
+        )
+        found[action] = _Source(
+            _passage(document, event), sentence, symbol, confidence, bool(stated)
+        )
     return found
 
 
@@ -129,7 +134,8 @@ def _function(
     agents, patients = _shares([a.agents for a in actions]), _shares([a.patients for a in actions])
     read = Counter(sources[action].symbol for action in actions if sources[action].symbol)
     symbol, count = (read.most_common(1) or [(None, 0)])[0]
-    near = count >= max(2, NEAREST * len(actions))
+    readable = sum(sources[action].read for action in actions)
+    near = count >= max(2, NEAREST * readable)
 
     def typicality(action: Action) -> tuple[bool, bool, float]:
         source = sources[action]
@@ -147,7 +153,7 @@ def _function(
     return LearnedFunction(
         name=_name(verbs, agents, patients),
         propp=symbol if near else None,
-        propp_share=round(count / len(actions), 3) if near else 0.0,
+        propp_share=round(count / readable, 3) if near else 0.0,
         verbs=verbs,
         agents=agents,
         patients=patients,

@@ -35,7 +35,7 @@ class LearnedFunction(Struct):
 
     name: str
     propp: str | None  # the symbol that the tales' readings give to most of its events
-    propp_share: float  # of its events
+    propp_share: float  # of its events in tales that fit
     verbs: list[str]  # the most typical first
     agents: dict[str, float]  # role -> share of its events
     patients: dict[str, float]
