@@ -21,6 +21,7 @@ from fabula.storylines.result import (
     Passage,
     Storyline,
     StorylineSet,
+    support,
 )
 
 STORIES = 150  # told in full; more would make the page slow to open
@@ -107,7 +108,11 @@ class View:
         among = {(k.cause, k.effect): k for k in story.links if {k.cause, k.effect} <= shown}
         self._between = {ends: link for ends, link in among.items() if self._is_firm(link, among)}
         self.links = list(self._between.values())
-        before = (link for link in story.time_links if link.relation == "BEFORE")
+        # Among several articles, one predicted link is too little to say who acted first.
+        least = FIRM if len(story.documents) == 1 else 1
+        before = (
+            k for k in story.time_links if k.relation == "BEFORE" and support(k.claims) >= least
+        )
         ordered = {*self._between, *((link.source, link.target) for link in before)}
         self.numbers = _numbers([event for event in self.shown if event.id in self.main], ordered)
         self._disputed = [
