@@ -19,7 +19,7 @@ from fabula.annotators.features import (
     vocabulary,
 )
 from fabula.annotators.mentions import Phrase, as_mention, candidates, name_start
-from fabula.annotators.models import WEIGHTS
+from fabula.annotators.models import WEIGHTS, session
 from fabula.annotators.tree import Tree
 from fabula.document import Document, Entity, Name
 
@@ -103,8 +103,4 @@ def _names(document: Document, tree: Tree, phrases: list[Phrase], classes: list[
 
 @cache
 def _session(name: str) -> Any:
-    import onnxruntime
-
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = options.inter_op_num_threads = 1  # a worker has one core
-    return onnxruntime.InferenceSession(WEIGHTS / name, options, ["CPUExecutionProvider"])
+    return session(WEIGHTS / name)

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fabula.annotators.models import cache_folder
+from fabula.annotators.models import cache_folder, session
 from fabula.errors import ModelError
 
 SIZE = 384
@@ -122,15 +122,6 @@ def _session() -> Any:
     # Protocol buffers merge when joined, so these add to the model's graph.output a name each.
     outputs = b"".join(field(7, field(12, field(1, name.encode()))) for name in _INNER)
     return session((folder() / _MODEL).read_bytes() + outputs)
-
-
-def session(model: bytes | Path) -> Any:
-    """An ONNX model on one core, which is all that a worker has."""
-    import onnxruntime
-
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = options.inter_op_num_threads = 1
-    return onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
 
 
 @cache

@@ -69,4 +69,5 @@ def _is_common(tree: Tree, token: int) -> bool:
         return False
     # A capital within a sentence shows a name, whatever the tagger made of "Holmes".
     opens = token == 0 or tree.sentence[token - 1] != tree.sentence[token]
-    return tree.words[token][0].islower() or (opens and tree.words[token][0].isalpha())
+    word = tree.words[token]
+    return word[0].islower() or (opens and word[0].isalpha() and word not in tree.proper_nouns)

@@ -4,6 +4,7 @@ import os
 import tempfile
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 from platformdirs import user_cache_path
 
@@ -43,6 +44,15 @@ def parser_folder(name: str) -> Path:
                 f"again, or copy the folder {folder.name} of spaCy's package into {folder.parent}"
             ) from error
     return folder
+
+
+def session(model: bytes | Path) -> Any:
+    """An ONNX model on one core, which is all that a worker has."""
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    return onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
 
 
 def _fetch(name: str, folder: Path) -> None:

@@ -17,7 +17,7 @@ import numpy as np
 
 from fabula.annotators import encoder
 from fabula.annotators.features import Array
-from fabula.annotators.models import WEIGHTS
+from fabula.annotators.models import WEIGHTS, session
 from fabula.annotators.tree import Tree
 
 Fold = int | None
@@ -44,7 +44,7 @@ def weights(name: str, fold: Fold) -> Path:
 
 @cache
 def network(name: str, fold: Fold) -> Any:
-    return encoder.session(weights(name, fold))
+    return session(weights(name, fold))
 
 
 @lru_cache(maxsize=100_000)

@@ -26,8 +26,8 @@ _LONGEST_WORD = 200  # spaCy's tokenizer is quadratic in the length of a run wit
 # Same-length tidying: plain quotes, and spaces for what is invisible or marks italics.
 _TIDY = np.arange(0x10000, dtype=np.uint32)
 _TIDY[[c for c in range(0x10000) if chr(c).isspace() or c < 32]] = ord(" ")
-for _plain, _forms in {" ": "_\x7f\u200b\u2060\ufeff", '"': "“”„«»", "'": "‘’ʼ´"}.items():
-    _TIDY[[ord(form) for form in _forms]] = ord(_plain)
+for _usual, _forms in {" ": "_\x7f\u200b\u2060\ufeff", '"': "“”„«»", "'": "‘’ʼ´"}.items():
+    _TIDY[[ord(form) for form in _forms]] = ord(_usual)
 _OVERLONG = re.compile(rf"(?<!\S)\S{{{_LONGEST_WORD},}}")
 _PREFIX = re.compile(r"\b([Cc]o|[Rr]e|[Dd]e|[Pp]re|[Uu]n|[Ee]x|[Nn]on|[Aa]nti)-(?=[a-z])")
 _LINE_END_HYPHEN = re.compile(r"-(?<=[A-Za-z]-) *\r?\n *(?=([a-z]+))")

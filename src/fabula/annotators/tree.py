@@ -5,7 +5,7 @@ relations, with content words as heads: a preposition hangs on its noun and a co
 predicate. Conjuncts hang on the first of them, and a name is headed by its last word.
 """
 
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -102,6 +102,10 @@ class Tree:
         for token, word in enumerate(self.words[:-2]):
             if word in _CLOSING_MARKS and token and self.words[token - 1] in (",", "?", "!"):
                 self._inversion(token + 1)
+
+    @cached_property
+    def proper_nouns(self) -> set[str]:
+        return {word for word, tag in zip(self.words, self.tag, strict=True) if tag == "NNP"}
 
     def child(self, token: int, *relations: str) -> int | None:
         """The first child in one of these relations."""

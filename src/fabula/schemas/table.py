@@ -177,8 +177,6 @@ def _wording(texts: pa.ChunkedArray, sentences: pa.StructArray, starts: Array) -
 def verb_events(lists: pa.Array | pa.ChunkedArray) -> tuple[pa.StructArray, Array]:
     """`flatten` for events, without those that were added for storylines."""
     events, starts = flatten(lists)
-    if "added" not in events.type.names:  # a corpus stored before there were any
-        return events, starts
     kept = ~_numbers(events.field("added"))
     return events.filter(kept), starts_of(kept)[starts]
 
