@@ -33,7 +33,7 @@ from fabula.formats import Notes
 from fabula.progress import Progress, silent
 
 _SHARD = re.compile(r"[0-9a-f]{24}\.parquet")
-_SHARD_CHARACTERS = 100_000, 2_000_000  # the least and the most
+_SHARD_CHARACTERS = 60_000, 2_000_000  # the least and the most
 _WORKER_CHARACTERS = 150_000  # less than this is done sooner than a worker starts
 _LOCK = ".lock"
 
