@@ -12,10 +12,10 @@ from msgspec.structs import replace
 
 from fabula import formats
 from fabula.document import (
-    GOLD,
     Document,
     Entity,
     Event,
+    Filler,
     Layer,
     Mention,
     Node,
@@ -31,8 +31,8 @@ from fabula.formats.checks import fault
 HELD = {
     "conllu": {"tokens", "sentences", "tags", "lemmas", "dependencies", "entities"},
     "cat": {"tokens", "sentences", "entities", "types", "events", "participants", "instances"}
-    | {"times", "time_links", "plot_links"},
-    "timeml": {"events", "times", "time_links"},
+    | {"triggers", "times", "time_links", "plot_links"},
+    "timeml": {"events", "triggers", "times", "time_links"},
 }
 WORDS = ["rain", "Märchen", "😀", "_", "#", "|", "a b", "x\x02y", "<&]]>", "?>", "\\s", "1-2", "("]
 GAPS = ["", " ", " ", "\n", "\r\n", "\n\n", "\t", "\x0c", "\xa0", "\u2028", " \x03 ", "\\|*"]
@@ -56,7 +56,7 @@ def expected(document, format):
     if format == "jsonl":
         return document
     kept = copy.deepcopy(document)
-    kept.layers = dict.fromkeys(HELD[format] & set(document.layers), GOLD)
+    kept.layers = {x: origin for x, origin in document.layers.items() if x in HELD[format]}
     for layer in set(get_args(Layer)) - HELD[format] - {"tokens"}:
         if hasattr(kept, layer):
             setattr(kept, layer, [])
@@ -66,11 +66,8 @@ def expected(document, format):
         kept.tokens = Tokens(kept.tokens.start, kept.tokens.end)
     if format == "timeml":
         kept.tokens = Tokens()
-        kept.events = [
-            Event(e.start, e.end, parts=e.parts, label=e.label, negated=e.negated)
-            for e in kept.events
-        ]
-        kept.time_links = [replace(link, modality=None) for link in kept.time_links]
+        unsaid = {"lemma": "", "participants": [], "instance": None, "climax": False}
+        kept.events = [replace(event, **unsaid) for event in kept.events]
     return kept
 
 
@@ -134,6 +131,10 @@ def annotated_documents(draw):
         event.spoken = draw(st.booleans())
         event.negated, event.climax = draw(st.booleans()), draw(st.booleans())
         event.instance = draw(NAMES)
+        event.minor, event.added = draw(st.booleans()), draw(st.booleans())
+        if draw(st.booleans()):
+            event.whole = Span(event.start, tokens.end[-1])
+            event.fillers = [Filler(tokens.start[0], tokens.end[0], "OBJ", tokens.start[0], "of")]
     implicit = draw(st.lists(st.builds(Time), max_size=1))
     document.times = [*implicit, *spans(Time, 2)]
     for time in document.times:
@@ -147,6 +148,9 @@ def annotated_documents(draw):
             TimeLink(Node("times", index), Node("events", 0), "CONTAINS")
             for index in range(len(document.times))
         ]
+        for link in (*document.plot_links, *document.time_links):
+            link.score = draw(st.sampled_from([None, 0.25]))
+            link.modality = draw(st.sampled_from([None, "UNCERTAIN"]))
     layers = {"types", "participants"}.union(*HELD.values())
     document.layers = dict.fromkeys(sorted(layers), "model 1")
     return document

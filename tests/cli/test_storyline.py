@@ -71,4 +71,7 @@ def test_graphml_and_tables_hold_the_events_and_links(tmp_path):
     assert edges == [(link.cause, link.effect) for link in story.links]
     assert list(result.to_frame()["event"]) == list(labels)
     assert sorted(result.to_frame("links")["sources"]) == [1, 1, 2]
+    assert result.to_frame("links")["probability"].isna().all()  # they are annotated
+    ids = [key.get("id") for key in graph.iter("{*}key")]
+    assert len(ids) == len(set(ids))
     assert result.select(story.id).storylines == [story]

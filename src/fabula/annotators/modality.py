@@ -1,5 +1,6 @@
 """Whether a text states an event as a fact, from cues such as "allegedly", "may" and "if"."""
 
+from fabula.annotators.denials import is_refuted, is_unproven
 from fabula.annotators.pairs import head_token
 from fabula.annotators.reader import Fold
 from fabula.annotators.tree import Tree
@@ -83,7 +84,7 @@ def _governed(tree: Tree, token: int) -> Modality | None:
         relation == "acl" and marker in (None, "that", "to")
     )
     complement = clause or (marker in ("of", "from") and relation != "conj")
-    if (complement and governor in _CLAIMS) or (governor, marker) == ("charge", "with"):
+    if (complement and governor in _CLAIMS) or is_unproven(tree, token) or is_refuted(tree, token):
         return "UNCERTAIN"
     if governor in _WISHES and (clause or (complement and tree.is_verb(token))):
         return "HYPOTHETICAL"

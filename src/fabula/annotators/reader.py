@@ -91,7 +91,7 @@ def auxiliaries(tree: Tree, token: int) -> str:
 
 
 @cache
-def _lexicon() -> tuple[dict[str, str], set[str]]:
+def lexicon() -> tuple[dict[str, str], set[str]]:
     """WordNet's kind of each noun or phrase that can name an event, and its verbs."""
     return msgspec.json.decode(
         gzip.decompress(LEXICON.read_bytes()), type=tuple[dict[str, str], set[str]]
@@ -101,7 +101,7 @@ def _lexicon() -> tuple[dict[str, str], set[str]]:
 def token_inputs(tree: Tree) -> tuple[Array, Array]:
     """For each token the codes of its traits, and the tokens that it sees. -1 is none."""
     codes, neighbours = [], []
-    lemmas, (kinds, verbs) = [lemma.lower() for lemma in tree.lemma], _lexicon()
+    lemmas, (kinds, verbs) = [lemma.lower() for lemma in tree.lemma], lexicon()
     for sentence in sentences(tree):
         for token in range(sentence.start, sentence.stop):
             word, head, children = tree.words[token], tree.head[token], tree.children[token]

@@ -27,6 +27,7 @@ _SLOTS: dict[str, Slot] = {
     "compound": "PREP",
 }
 _BY_PREPOSITION: dict[str | None, Slot] = {"of": "OBJ", "by": "SUBJ"}
+_FUNCTION_TAGS = ("IN", "TO", "RP", "PRP", "DT", "PDT", "W", "CC", "POS", "EX", "MD")
 
 
 def annotate(document: Document, tree: Tree, fold: Fold = None) -> None:
@@ -78,7 +79,7 @@ def _add_events(document: Document, tree: Tree, reading: reader.Reading) -> None
         if inside := [token for token in (head, *span) if token in known]:
             event = known[inside[0]]
             event.minor, event.whole = False, None if len(span) == 1 else whole
-        elif any(letter.isalpha() for letter in tree.words[head]):
+        elif any(map(str.isalpha, tree.words[head])) and any(_can_tell(tree, t) for t in span):
             event = Event(whole.start, whole.end, arguments.verb_lemma(tree, head), added=True)
             event.spoken = bool(quotes[head] >= 0)
             event.negated = any(tree.lower[c] in ("no", "not") for c in tree.children[head])
@@ -87,6 +88,17 @@ def _add_events(document: Document, tree: Tree, reading: reader.Reading) -> None
             continue
         event.label = event.label or reader.CLASSES[reading.classes[head]]
     _insert(document, added)
+
+
+def _can_tell(tree: Tree, token: int) -> bool:
+    """No function word tells of an event, nor a name unless it is a word for one: "Earthquake"."""
+    if not tree.tag[token].startswith("NNP"):
+        return not tree.tag[token].startswith(_FUNCTION_TAGS)
+    nouns, verbs = reader.lexicon()
+    word = tree.lower[token]
+    # Headlines have capitals, so their verbs pass for names and keep their endings.
+    forms = {word, word.removesuffix("s"), word.removesuffix("es")}
+    return word.endswith(("ed", "ing")) or any(form in nouns or form in verbs for form in forms)
 
 
 def _insert(document: Document, added: list[Event]) -> None:

@@ -19,11 +19,19 @@ from fabula.annotators.models import DEFAULT_PARSER
 from fabula.annotators.pairs import Mentions, head_token
 from fabula.annotators.pipeline import SYNTAX, Pipeline
 from fabula.annotators.tree import Tree
+from fabula.api import held_out
+from fabula.api.evaluate_storylines import with_spans
 from fabula.document import GOLD, Document, Event, Layer, Span, Time
 from fabula.errors import InputError
 from fabula.formats import ecbplus, matres
 from fabula.metrics import Counts, Score, bootstrap
 from fabula.progress import Progress, silent
+from fabula.storylines.articles import Article, read_article
+from fabula.storylines.build import in_order
+from fabula.storylines.coreference import gather
+from fabula.storylines.dates import date_of
+from fabula.storylines.evaluation import Key, key_of
+from fabula.storylines.story import Story
 from fabula.version import __version__
 
 Location = str | os.PathLike[str]
@@ -111,21 +119,51 @@ def modality(
 def days(
     gold: Location, parser: str = DEFAULT_PARSER, progress: Progress = silent
 ) -> LayerEvaluation:
-    """The day of each of ESC's events that has one."""
+    """The day that `fabula storyline` gives to each of ESC's events that has one."""
     trial = _Trial(_version(gold, "v1.0"), "time_links", parser, progress)
-    for key, parsed, tree in trial.texts():
-        truth = _days(key)
-        parsed.events = key.events
-        for name, parsed.date in (("fabula", key.date), ("fabula, from the dateline alone", None)):
-            timex.annotate(parsed, tree)
-            time_links.annotate(parsed, tree, ecbplus.fold(key.id))
-            found = _days(parsed)
-            right = sum(bool(found[event] & truth[event]) for event in found.keys() & truth.keys())
-            trial.add(name, "accuracy", right, len(found.keys() & truth.keys()), len(truth))
-        right = sum(key.date in known for known in truth.values())
-        trial.add("the article's date", "accuracy", right, len(truth), len(truth))
+    done = 0
+    for some in gather([ecbplus.topic(key.id) for key in trial.keys]):
+        keys = [trial.keys[n] for n in some]
+        dated = [_annotated(key, key.date, parser) for key in keys]
+        articles = [read_article(document) for document in dated]
+        undated = [read_article(_annotated(key, None, parser)) for key in keys]
+        printed = {
+            "fabula, a topic's articles together": _printed([articles]),
+            "fabula, each article alone": _printed([article] for article in articles),
+            "fabula, together, from datelines alone": _printed([undated]),
+        }
+        for key, document in zip(keys, dated, strict=True):
+            truth, spans = _days(key), [(key.id, e.start, e.end) for e in key.events]
+            answers = {
+                name: {n: {given[spans[n]]} for n in truth if spans[n] in given}
+                for name, given in printed.items()
+            }
+            answers["best guess, even if too unsure to print"] = _days(document)
+            answers["the article's date"] = {n: {key.date or ""} for n in truth}
+            for name, found in answers.items():
+                both = found.keys() & truth.keys()
+                right = sum(bool(found[event] & truth[event]) for event in both)
+                trial.add(name, "accuracy", right, len(both), len(truth))
+        done += len(keys)
+        progress("Scoring", done, len(trial.keys))
     protocol = "Gold events that a gold day contains; the article's date is given, times are found."
-    return trial.result("days", "time_links", f"{protocol} Each topic is held out.")
+    return trial.result("days", "time_links", f"{protocol} Each topic is one story, held out.")
+
+
+def _annotated(key: Document, date: str | None, parser: str) -> Document:
+    document = with_spans(key)
+    document.date = date
+    return held_out.annotate(document, parser)
+
+
+def _printed(piles: Iterable[list[Article]]) -> dict[Key, str]:
+    """The date beside each mention's event, if it has one."""
+    found: dict[Key, str] = {}
+    for pile in piles:
+        for instance in Story(in_order(pile), ecbplus.fold(pile[0].id)).instances:
+            if when := date_of(instance).period:
+                found |= dict.fromkeys(map(key_of, instance), when.value)
+    return found
 
 
 def order(

@@ -12,7 +12,7 @@ from fabula import formats
 from fabula.annotators.models import DEFAULT_PARSER
 from fabula.api import held_out
 from fabula.api.evaluate import Paths
-from fabula.document import GOLD, Document, Event
+from fabula.document import GOLD, Document, Event, Span
 from fabula.errors import InputError
 from fabula.formats import ecbplus
 from fabula.metrics import Score, bootstrap
@@ -90,21 +90,40 @@ def event_coreference(
         key.events = [event for event in key.events if lies_in(event, sentences[key.id])]
     truth = gold_instances(keys)
     rows = []
+    scored = {"gold": [False], "predicted": [True, False]}  # whether whole articles are clustered
     for mentions, strip in (("gold", with_spans), ("predicted", raw)):
-        articles = _articles(map(strip, keys), len(keys), parser, progress)
-        learned: dict[Key, Hashable] = {}
-        lemmas: dict[Key, Hashable] = {}
-        for number, pile in enumerate(_piles(articles, None)):
-            places = [(a, m) for a in pile for m in a.mentions if lies_in(m.span, sentences[a.id])]
-            for instance, members in enumerate(coreference.instances(places)):
-                learned |= {key_of(places[n]): (number, instance) for n in members}
-            lemmas |= {key_of(place): (number, place[1].lemma) for place in places}
-        for singletons in (True, False):
-            setting = f"{mentions} mentions, {'with' if singletons else 'no'} singletons"
-            rows.append(_conll_row(f"fabula: {setting}", truth, learned, singletons))
-            rows.append(_conll_row(f"same lemma: {setting}", truth, lemmas, singletons))
-    protocol = "Listed sentences; exact spans; stories and all other layers from raw text."
+        piles = _piles(_articles(map(strip, keys), len(keys), parser, progress), None)
+        for whole in scored[mentions]:
+            learned, lemmas = _clustered(piles, sentences, whole)
+            for singletons in (True, False):
+                setting = f"{mentions} mentions, {'with' if singletons else 'no'} singletons"
+                scope = "whole articles" if whole else "listed sentences"
+                rows.append(_conll_row(f"fabula: {setting}, {scope}", truth, learned, singletons))
+                if not whole:  # the baseline is the same either way
+                    rows.append(_conll_row(f"same lemma: {setting}", truth, lemmas, singletons))
+    protocol = (
+        "Listed sentences are scored, after clustering them alone or, as the product does, whole "
+        "articles. Exact spans; stories and all other layers from raw text."
+    )
     return Evaluation("event-coreference", protocol, "CoNLL F1", len(keys), rows)
+
+
+def _clustered(
+    piles: list[list[Article]], sentences: dict[str, list[Span]], whole: bool
+) -> tuple[dict[Key, Hashable], dict[Key, Hashable]]:
+    """The instance of each mention in the listed sentences, by fabula and by its lemma."""
+    learned: dict[Key, Hashable] = {}
+    lemmas: dict[Key, Hashable] = {}
+    for number, pile in enumerate(piles):
+        places = [
+            (a, m) for a in pile for m in a.mentions if whole or lies_in(m.span, sentences[a.id])
+        ]
+        for instance, members in enumerate(coreference.instances(places)):
+            for article, mention in (places[n] for n in members):
+                if lies_in(mention.span, sentences[article.id]):
+                    key = key_of((article, mention))
+                    learned[key], lemmas[key] = (number, instance), (number, mention.lemma)
+    return learned, lemmas
 
 
 def climax(gold: Paths, parser: str = DEFAULT_PARSER, progress: Progress = silent) -> Evaluation:

@@ -24,8 +24,14 @@ GRAPH = "storylines.graphml"
 PREVIEW = 10  # stories in a notebook's view
 
 _COLUMNS = {
-    "events": ("event", "index", "date", "label", "sources", "importance", "climax", "aside"),
-    "links": ("cause", "effect", "cause_label", "effect_label", "label", "sources", "modality"),
+    "events": (
+        *("event", "index", "date", "date_inferred", "label", "modality", "negated"),
+        *("sources", "importance", "climax", "aside"),
+    ),
+    "links": (
+        *("cause", "effect", "cause_label", "effect_label", "label"),
+        *("probability", "support", "sources", "modality"),
+    ),
     "mentions": ("event", "document", "start", "end", "text", "modality", "negated", "sentence"),
     "documents": ("story_title", "document", "title", "date"),
     "problems": ("kind", "events", "documents"),
@@ -105,6 +111,7 @@ def build_storylines(
     *,
     stories: Grouping = "find",
     climax: Ranking = "prominence",
+    seed: int = 0,
     progress: Progress = silent,
     **options: Any,
 ) -> Storylines:
@@ -118,6 +125,7 @@ def build_storylines(
         stories: "find" the stories, take the "categories" for stories, or read all as "one".
         climax: How to rank events: "prominence" in the articles, the "paper"'s count of plot
             links, all their "links", their "mentions", or how often each comes "first".
+        seed: Taken as by the other analyses. Nothing here is random, so it changes nothing.
         progress: Called with (task, done, total) as the work goes on.
         **options: Any option of `fabula.annotate`, such as `date_column`.
     """
@@ -139,7 +147,10 @@ def _rows(table: str, story: Storyline) -> Iterator[tuple[Any, ...]]:
                 e.id,
                 e.index,
                 e.date,
+                e.date_inferred,
                 e.label,
+                e.modality,
+                e.negated,
                 e.sources,
                 e.importance,
                 e.id in story.climax,
@@ -150,7 +161,8 @@ def _rows(table: str, story: Storyline) -> Iterator[tuple[Any, ...]]:
         for link in story.links:
             ends = link.cause, link.effect
             modality = " ".join(link.modalities)
-            yield *ends, *(labels[end] for end in ends), link.label, link.sources, modality
+            strength = link.probability, round(link.support, 2), link.sources
+            yield *ends, *(labels[end] for end in ends), link.label, *strength, modality
     elif table == "mentions":
         for event in story.events:
             for m in event.mentions:

@@ -102,7 +102,7 @@ def _read(file: File, notes: Notes) -> Document:
     relations = root.findall("Relations/*")
     nodes, owners = _add_markables(document, markables, relations, indexes, header, notes)
     _add_participants(document, relations, nodes, owners, indexes, notes)
-    _add_links(document, relations, nodes, notes)
+    _add_links(document, relations, nodes, header, notes)
     links.mark_gold(document)
     header.restore(document, HELD)
     if not all(entity.type for entity in document.entities):
@@ -111,7 +111,7 @@ def _read(file: File, notes: Notes) -> Document:
         document.layers["plot_links"] = GOLD  # in ESC's scheme, where a text may have none
     has_chains = not header.id and any(r.tag.endswith("_DOC_COREF") for r in relations)
     if document.events and (has_chains or any(event.instance for event in document.events)):
-        document.layers["instances"] = GOLD
+        document.layers.setdefault("instances", GOLD)
     return document
 
 
@@ -182,6 +182,7 @@ def _add_markables(
             event.label = header.original(f"m{key}", kind[2], event_class)
             event.negated, event.spoken = bool(kind[1]), _is_set(markable, "spoken")
             event.climax = _is_set(markable, "climaxEvent")
+            header.restore_event(key, event, document)
             event.instance = shared or (chain and f"{document.id}#{chain}")
         elif tag.startswith(ENTITY_CLASSES) or tag == UNCLASSED:
             name, added = about.get("TAG_DESCRIPTOR") or None, _is_set(about, "added")
@@ -243,7 +244,11 @@ def _chains(
 
 
 def _add_links(
-    document: Document, relations: list[Element], nodes: dict[str, Node], notes: Notes
+    document: Document,
+    relations: list[Element],
+    nodes: dict[str, Node],
+    header: Header,
+    notes: Notes,
 ) -> None:
     time_links, plot_links = [], []
     for relation in relations:
@@ -254,6 +259,7 @@ def _add_links(
         if tag in links.KINDS:
             modality = relation.get("contextualModality")
             time_links.append(links.time_link(tag, source, target, label, notes, modality))
+            header.restore_link(relation.get("r_id"), time_links[-1])
         elif tag != "PLOT_LINK":
             notes.flaws["relation of a kind that is not read"] += 1
         elif label not in ("PRECONDITION", "FALLING_ACTION"):
@@ -266,6 +272,7 @@ def _add_links(
             # In ESC the source of a FALLING_ACTION is the effect, unlike in the paper.
             cause, effect = (source, target) if label == "PRECONDITION" else (target, source)
             plot_links.append(PlotLink(cause.index, effect.index, label))
+            header.restore_link(relation.get("r_id"), plot_links[-1])
     document.time_links = links.distinct(time_links, notes)
     document.plot_links = links.distinct(plot_links, notes)
 

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from itertools import count
 
+from msgspec.structs import replace
+
 from fabula.document import Document, Layer
 from fabula.formats import links
 from fabula.formats.safexml import Element
@@ -10,7 +12,8 @@ from fabula.formats.tokenized import covered, flag, gaps_of, sentence_ranges
 from fabula.formats.xmlexport import Header, add, legal
 
 HELD: tuple[Layer, ...] = (
-    *("entities", "types", "events", "participants", "instances"),
+    *("tokens", "sentences", "entities", "types", "events", "participants"),
+    *("triggers", "instances"),
     *("times", "time_links", "plot_links"),
 )
 TIME_TAGS = {
@@ -42,11 +45,13 @@ def build(document: Document) -> tuple[Element, Header]:
             add(markable, "token_anchor", t_id=index + 1)
         return id
 
-    def relate(tag: str, sources: list[int], target: int, **attributes: object) -> None:
-        relation = add(relations, tag, r_id=next(relation_ids), **attributes)
+    def relate(tag: str, sources: list[int], target: int, **attributes: object) -> int:
+        id = next(relation_ids)
+        relation = add(relations, tag, r_id=id, **attributes)
         for source in sources:
             add(relation, "source", m_id=source)
         add(relation, "target", m_id=target)
+        return id
 
     def chain(tag: str, mentions: list[int], instance: str | None, **attributes: object) -> None:
         target = mark(tag, instance_id=instance, **attributes)
@@ -78,6 +83,7 @@ def build(document: Document) -> tuple[Element, Header]:
         about = {"pred": event.lemma or None, "spoken": flag(event.spoken or None)}
         id = mark(tag, covered(tokens, event), climaxEvent=flag(event.climax), **about)
         header.respell(f"m{id}", event.label, event_class)
+        header.keep_event(id, replace(event, spoken=False))  # that is an attribute
         ids["events"].append(id)
         if event.instance:
             instances.setdefault(event.instance, (tag, []))[1].append(id)
@@ -98,18 +104,20 @@ def build(document: Document) -> tuple[Element, Header]:
     for link in document.time_links:
         source, target = (ids[node.layer][node.index] for node in (link.source, link.target))
         modality = link.modality and link.modality[:3]
-        relate(
+        id = relate(
             links.TAGS[link.kind],
             [source],
             target,
             relType=link.relation,
             contextualModality=modality,
         )
+        header.keep_link(id, replace(link, modality=None))  # that is an attribute
     for plot_link in document.plot_links:
         source, target = ids["events"][plot_link.cause], ids["events"][plot_link.effect]
         if plot_link.label == "FALLING_ACTION":
             source, target = target, source
-        relate("PLOT_LINK", [source], target, relType=plot_link.label)
+        id = relate("PLOT_LINK", [source], target, relType=plot_link.label)
+        header.keep_link(id, plot_link)
     etree.indent(root)
     return root, header
 

@@ -13,7 +13,7 @@ from fabula.errors import InputError
 from fabula.formats import corefud
 from fabula.formats.base import File, Notes, ReadOptions
 from fabula.formats.collection import read_each
-from fabula.formats.conllu_writer import lines, unescape
+from fabula.formats.conllu_writer import ORIGIN, lines, unescape
 from fabula.formats.tokenized import add_tags, in_text_order, lay_out, unix_lines
 
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
@@ -59,6 +59,7 @@ def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
         _add_syntax(document, sentences, notes)
         _add_metadata(document, comments, notes)
         _add_entities(document, sentences, fields, notes)
+        document.layers = {x: comments.get(ORIGIN + x) or GOLD for x in document.layers}
         return document
 
     return read_each(file, pieces, read_piece, notes)

@@ -3,13 +3,15 @@
 import re
 from collections.abc import Iterator
 
-from fabula.document import Document
+from fabula.document import GOLD, Document
 from fabula.formats import corefud
 from fabula.formats.tokenized import gaps_of, sentence_ranges
 
 _ESCAPES = {" ": "s", "\t": "t", "\r": "r", "\n": "n", "|": "p", "\\": "\\"}
 _UNESCAPES = {letter: character for character, letter in _ESCAPES.items()}
 _UNPRINTABLE = re.compile(r"(?:[^\S ]|[\x00-\x1f\x7f])+")
+ORIGIN = "origin::"  # opens the comment on a layer that is not gold
+_HELD = ("tokens", "sentences", "tags", "lemmas", "dependencies", "entities")
 _OWN_KEYS = ("title", "genre", "dateCreated", "salientName", "salientEntities")
 
 
@@ -70,6 +72,9 @@ def _heading(document: Document) -> Iterator[str]:
     yield f"# newdoc id = {_cell(document.id)}"
     if "entities" in document.layers:
         yield f"# global.Entity = {corefud.FIELDS}"
+    for layer, origin in sorted(document.layers.items()):
+        if layer in _HELD and origin != GOLD:
+            yield f"# {ORIGIN}{layer} = {_one_line(origin)}"
     pairs = [("title", document.title), ("dateCreated", document.date)]
     pairs += [("genre", category) for category in document.categories]
     if document.salient is not None:

@@ -10,7 +10,7 @@ from fabula.formats.base import File, Notes, ReadOptions
 from fabula.formats.safexml import Element
 from fabula.formats.xmlexport import Header, add, legal, write_folder
 
-HELD: tuple[Layer, ...] = ("events", "times", "time_links")
+HELD: tuple[Layer, ...] = ("events", "triggers", "times", "time_links")
 _SOURCES = ("eventInstanceID", "timeID")
 _TARGETS = ("relatedToEventInstance", "relatedToTime", "subordinatedEventInstance")
 _EVENT_CLASSES = ("REPORTING", "PERCEPTION", "ASPECTUAL", "I_ACTION", "I_STATE", "STATE")
@@ -47,6 +47,7 @@ def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
             label = header.original(id, element.get("class"), _event_class)
             events[id] = Event(parts[0].start, parts[-1].end, label=label)
             events[id].parts = parts if len(parts) > 1 else []
+            header.restore_event(id, events[id], document)
         elif element.tag == "EVENT" or not (element in spans or creation):
             notes.flaws["event or time outside the text"] += 1
         elif not (header.id and id == _METADATA_DATE):
@@ -65,6 +66,8 @@ def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
         )
         for link in root.iter(*links.KINDS)
     ]
+    for element, link in zip(root.iter(*links.KINDS), found, strict=True):
+        header.restore_link(element.get("lid"), link)
     document.time_links = links.distinct(found, notes)
     links.mark_gold(document)
     header.restore(document, HELD)
@@ -163,6 +166,7 @@ def _build(document: Document) -> tuple[Element, Header]:
         label = header.respell(f"e{number}", event.label, _event_class)
         element = add(body, "EVENT", eid=f"e{number}", **{"class": label})
         marks.append((event.parts or [Span(event.start, event.end)], f"e{number}", element))
+        header.keep_event(f"e{number}", event)
         polarity = "NEG" if event.negated else "POS"
         add(root, "MAKEINSTANCE", eventID=f"e{number}", eiid=f"ei{number}", polarity=polarity)
     header.spans = _mark_inline(body, text, marks)
@@ -175,6 +179,7 @@ def _build(document: Document) -> tuple[Element, Header]:
         ends = {source: _node_id(link.source), target: _node_id(link.target)}
         relation = header.respell(f"l{number}", link.relation, _relation)
         add(root, links.TAGS[link.kind], lid=f"l{number}", relType=relation, **ends)
+        header.keep_link(f"l{number}", link)
     root.text = "\n"
     for element in root:
         element.tail = "\n"

@@ -4,11 +4,23 @@ import hashlib
 import json
 import re
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from pathlib import Path
+from zlib import crc32
 
 import msgspec
 
-from fabula.document import GOLD, Document, Layer, Span
+from fabula.document import (
+    GOLD,
+    Document,
+    Event,
+    Filler,
+    Layer,
+    Modality,
+    PlotLink,
+    Span,
+    TimeLink,
+)
 from fabula.document.validation import is_date
 from fabula.errors import InputError
 from fabula.formats.safexml import Element
@@ -18,6 +30,16 @@ _DEVICES = re.compile(r"(?i)con|prn|aux|nul|com\d|lpt\d")  # no file on Windows 
 _LONGEST_NAME = 100
 
 Spelling = Callable[[str | None], str]
+
+
+class _Trigger(msgspec.Struct, omit_defaults=True):
+    """The fields of an event that the layer "triggers" sets."""
+
+    minor: bool = False
+    added: bool = False
+    spoken: bool = False
+    whole: Span | None = None
+    fillers: list[Filler] = []
 
 
 class Header(msgspec.Struct, omit_defaults=True):
@@ -35,12 +57,19 @@ class Header(msgspec.Struct, omit_defaults=True):
     spans: dict[str, list[Span]] = {}  # TimeML: the true pieces of what cannot be marked inline
     gaps: dict[str, str] = {}  # CAT: what precedes a token, if not a space; "" is the text's end
     originals: dict[str, str | None] = {}  # by id: words and labels that had to be respelt
+    origins: dict[Layer, str] = {}  # of the layers that are not gold
+    checksum: int = 0  # of the text, into which `triggers` point
+    triggers: dict[str, _Trigger] = {}  # by the id of an event
+    scores: dict[str, tuple[float | None, Modality | None]] = {}  # by the id of a link
 
     @classmethod
     def of(cls, document: Document, held: Iterable[Layer]) -> "Header":
         layers = [layer for layer in held if layer in document.layers]
         metadata = document.title, document.categories, document.date, document.meta
-        return cls(document.id, *metadata, document.salient, layers)
+        header = cls(document.id, *metadata, document.salient, layers)
+        header.origins = {x: document.layers[x] for x in layers if document.layers[x] != GOLD}
+        header.checksum = _checksum(document.text)
+        return header
 
     @classmethod
     def find(cls, root: Element) -> "Header":
@@ -68,13 +97,43 @@ class Header(msgspec.Struct, omit_defaults=True):
             return self.originals[id]
         return spelt
 
+    def keep_event(self, id: object, event: Event) -> None:
+        kept = _Trigger(event.minor, event.added, event.spoken, event.whole, event.fillers)
+        if kept != _Trigger():
+            self.triggers[str(id)] = kept
+
+    def restore_event(self, id: str, event: Event, document: Document) -> None:
+        """Offsets hold only while the text is the same, and the mark is where it was."""
+        kept = self.triggers.get(id, _Trigger())
+        event.minor, event.added = kept.minor, kept.added
+        event.spoken |= kept.spoken
+        if (kept.whole or kept.fillers) and self.checksum == _checksum(document.text):
+            whole, size = kept.whole, len(document.text)
+            if whole and 0 <= whole.start <= event.start and event.end <= whole.end <= size:
+                event.whole = whole
+            event.fillers = [x for x in kept.fillers if 0 <= x.start < x.end <= size]
+
+    def keep_link(self, id: object, link: TimeLink | PlotLink) -> None:
+        if link.score is not None or link.modality:
+            self.scores[str(id)] = link.score, link.modality
+
+    def restore_link(self, id: str, link: TimeLink | PlotLink | None) -> None:
+        if link:
+            link.score, modality = self.scores.get(id, (None, None))
+            link.modality = link.modality or modality
+
     def restore(self, document: Document, held: Iterable[Layer]) -> None:
         if not self.id:
             return
         document.id, document.title, document.date = self.id, self.title, self.date
         document.categories, document.meta = self.categories, self.meta
         document.salient = self.salient
-        document.layers.update({layer: GOLD for layer in held if layer in self.layers})
+        document.layers |= {x: self.origins.get(x, GOLD) for x in held if x in self.layers}
+
+
+@lru_cache(maxsize=1)
+def _checksum(text: str) -> int:
+    return crc32(text.encode(errors="replace"))
 
 
 def legal(text: str) -> str:

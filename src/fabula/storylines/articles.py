@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from sys import intern
 from typing import NamedTuple
 
-from fabula.annotators import arguments
+from fabula.annotators import arguments, denials
 from fabula.annotators.mentions import head_of
 from fabula.annotators.tree import Tree
 from fabula.document import GOLD, Document, Event, Modality, PlotLink, Span
 from fabula.storylines.grouping import Profile, profile
-from fabula.storylines.phrases import Phrase, Phraser, is_calendar_word, is_negated
+from fabula.storylines.phrases import Name, Phrase, Phraser, is_calendar_word
 from fabula.storylines.relations import Period, Relation, in_scheme, period
 from fabula.storylines.terms import URL, terms
 
@@ -66,6 +66,8 @@ class Mention:
     relation: str  # of the head to its governor
     determiner: str
     negated: bool
+    disputed: bool  # an offence that is not proved, or a claim that the text calls false
+    named: tuple[tuple[Name, ...], ...]  # in its subject, its object and its possessive
     event: Event
     phrase: Phrase
     context: Context
@@ -152,8 +154,14 @@ def read_article(document: Document) -> Article:
             PlotLink(places[k.cause], places[k.effect], k.label, k.modality, k.score)
             for k in document.plot_links
             if k.cause in places and k.effect in places
+            if k.score is None or not _are_one(mentions[k.cause], mentions[k.effect])
         ],
     )
+
+
+def _are_one(one: Mention, other: Mention) -> bool:
+    """In "an explosion occurred", both words tell of one thing, and neither is the cause."""
+    return one.sentence == other.sentence and one.phrase.text == other.phrase.text
 
 
 def _names(document: Document, tree: Tree) -> dict[int, int]:
@@ -209,8 +217,11 @@ def _time_links(
             stated = link.score is None or (
                 link.score >= SURE and _is_said_of(tree, holders[time.index], mention.head)
             )
+            score = link.score
+            if score and mention.disputed and not stated:  # the day of a trial is not the crime's
+                score = min(score, SURE / 2)
             mention.anchors.append(
-                Anchor(relation, period(when.value), link.modality, link.score, stated)
+                Anchor(relation, period(when.value), link.modality, score, stated)
             )
     return orders
 
@@ -289,6 +300,7 @@ def _mention(
         tuple(tree.lower[t] for t in (*numbers, *trigger) if tree.tag[t] == "CD"),
         tuple(word for word in said(clause) if is_calendar_word(word)),
     )
+    owners = [child for child in tree.children[head] if tree.relation[child] == "poss"]
     helper = tree.child(head, "det", "poss", "aux")
     return Mention(
         event.trigger,
@@ -299,7 +311,9 @@ def _mention(
         intern(tree.tag[head]),
         tree.relation[head],
         "" if helper is None else intern(tree.lower[helper]),
-        event.negated or is_negated(tree, head),
+        event.negated or denials.is_negated(tree, head) or denials.is_refuted(tree, head),
+        denials.is_disputed(tree, head),
+        tuple(map(phraser.names, (slots["SUBJ"], slots["OBJ"], owners))),
         event,
         phraser(head, trigger),
         context,

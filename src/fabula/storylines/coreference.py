@@ -8,6 +8,7 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
 from scipy.special import expit
 
+from fabula.storylines.clashes import clashes
 from fabula.storylines.dates import occasions
 from fabula.storylines.network import Array, Network, shipped
 from fabula.storylines.pairs import Pairs, Place
@@ -67,5 +68,8 @@ def average_link(pairs: Pairs, chances: Array, threshold: float = THRESHOLD) -> 
         return np.arange(count)
     distances = np.ones((count, count))
     distances[pairs.first, pairs.second] = 1 - chances
+    for one, other in clashes(pairs.places):
+        # So far apart that no mean over two clusters can make up for it.
+        distances[one, other] = distances[other, one] = count**2
     tree = linkage(squareform(distances, checks=False), "average")
     return fcluster(tree, 1 - threshold, "distance")

@@ -33,6 +33,11 @@ def _anchors(article: Article, mention: Mention) -> Iterator[tuple[Period, Ancho
                 yield days, anchor
 
 
+def stated_days(place: Place) -> list[Period]:
+    """The dates within which a mention is said to lie."""
+    return [days for days, a in _anchors(*place) if a.stated and _WEIGHTS[a.relation] == 1]
+
+
 def date_of(instance: Sequence[Place]) -> Dated:
     """Each article has one vote for each date that it gives. A day gains those of its month.
 

@@ -11,12 +11,21 @@ _KEYS = {
         "label": "string",
         "story": "string",
         "date": "string",
+        "date_inferred": "boolean",
+        "modality": "string",
+        "negated": "boolean",
         "index": "int",
         "sources": "int",
         "importance": "double",
         "climax": "boolean",
     },
-    "edge": {"relation": "string", "weight": "double", "modality": "string"},
+    "edge": {
+        "relation": "string",
+        "weight": "double",
+        "probability": "double",
+        "sources": "int",
+        "modality": "string",
+    },
 }
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
@@ -31,24 +40,36 @@ def _lines(storylines: Iterable[Storyline]) -> Iterator[str]:
     yield '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">'
     for owner, keys in _KEYS.items():
         for name, kind in keys.items():
-            yield f'<key id="{name}" for="{owner}" attr.name="{name}" attr.type="{kind}"/>'
+            id = _key(owner, name)
+            yield f'<key id="{id}" for="{owner}" attr.name="{name}" attr.type="{kind}"/>'
     yield '<graph edgedefault="directed">'
     for story in storylines:
         for event in story.events:
-            own = {"story": story.id, "climax": "true" if event.id in story.climax else "false"}
+            own = {"story": story.id, "climax": event.id in story.climax}
             values = {name: getattr(event, name) for name in _KEYS["node"] if name not in own}
-            yield f"<node id={quoteattr(event.id)}>{_data(values | own)}</node>"
+            yield f"<node id={quoteattr(event.id)}>{_data(values | own, 'node')}</node>"
         for link in story.links:
-            modality = " ".join(link.modalities)
-            data = _data({"relation": link.label, "weight": link.sources, "modality": modality})
+            values = {"relation": link.label, "weight": round(link.support, 2)}
+            values |= {"probability": link.probability, "sources": link.sources}
+            data = _data(values | {"modality": " ".join(link.modalities)}, "edge")
             ends = f"source={quoteattr(link.cause)} target={quoteattr(link.effect)}"
             yield f"<edge {ends}>{data}</edge>"
     yield "</graph>\n</graphml>\n"
 
 
-def _data(values: Mapping[str, object]) -> str:
+def _key(owner: str, name: str) -> str:
+    """No two keys of a file may have one id."""
+    return f"edge_{name}" if owner == "edge" and name in _KEYS["node"] else name
+
+
+def _text(value: object) -> str:
+    text = str(value)
+    return text.lower() if isinstance(value, bool) else escape(_NOT_XML.sub(" ", text))
+
+
+def _data(values: Mapping[str, object], owner: str) -> str:
     return "".join(
-        f'<data key="{name}">{escape(_NOT_XML.sub(" ", str(value)))}</data>'
+        f'<data key="{_key(owner, name)}">{_text(value)}</data>'
         for name, value in values.items()
         if value is not None
     )

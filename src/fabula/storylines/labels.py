@@ -14,6 +14,7 @@ from fabula.storylines.result import Event
 _WORD = re.compile(r"\w+(?:\.\d+)?")
 _HEDGED = re.compile(
     r"\b(alleg|report|apparent|possibl|probabl|suspect|suspicion|accus|charg|believ|claim|deni"
+    r"|acquit|cleared|exonerat|trial|indict|not guilty|wrongly"
     r"|deny|seem|appear|thought|likely|may\b|might|could|must)",
     re.IGNORECASE,
 )
@@ -75,7 +76,8 @@ def label(mention: Mention) -> str:
     text = mention.phrase.text
     if mention.negated and not _NEGATED.search(text):
         return f"{text} (negated)"
-    claim = mention.event.modality == "UNCERTAIN" and mention.tag.startswith("VB")
+    claim = mention.event.modality == "UNCERTAIN"
+    claim &= mention.disputed or mention.tag.startswith("VB")
     return f"{text} (unconfirmed)" if claim and not _HEDGED.search(text) else text
 
 

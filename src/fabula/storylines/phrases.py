@@ -5,13 +5,13 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from fabula.annotators import arguments
+from fabula.annotators.denials import NEGATIONS, PROCEEDINGS
 from fabula.annotators.mentions import name_start, phrase
 from fabula.annotators.tree import Tree
 from fabula.document import Document
 
 _ENOUGH = 6  # words, after which a label takes no more prepositional phrases
 _HEDGES = {"allegedly", "reportedly", "apparently", "possibly", "probably", "nearly", "almost"}
-_NEGATIONS = {"not", "n't", "n’t", "never", "no", "neither", "nor"}
 _KEPT_DETERMINERS = {"no", "another", "some", "both", "all"}
 _MEASURES = {"dozen", "hundred", "thousand", "score", "number", "group", "series", "lot", "pair"}
 _MEASURES |= {"count", "%", "percent", "part", "most", "suspicion", "degree", "kind", "amount"}
@@ -23,9 +23,15 @@ _CALENDAR = re.compile(
 )
 _QUOTES = re.compile(r"[\"“”`]|''|(?<!\w)['‘]|(?<![\ws])['’]|(?<=[^s])['’](?!\w)")
 _HAPPEN = {"strike", "hit", "rock", "shake", "jolt", "rattle", "sweep", "erupt", "break", "occur"}
-_ACCUSE = {"accuse", "charge", "suspect", "convict", "acquit", "deny", "admit", "blame", "guilty"}
+_ACCUSE = PROCEEDINGS | {"convict", "deny", "admit", "blame", "guilty"}
 _CHARGES = ("of", "for", "with", "to")
 _ASIDES = {"according", "after", "before", "during", "since", "despite", "like", "until", "ago"}
+_TITLES = {"mr", "mrs", "ms", "miss", "dr", "sir", "inc", "corp", "co", "ltd", "plc"}
+_TITLES |= {"president", "minister", "governor", "gov", "senator", "sen", "rep", "mayor", "judge"}
+_TITLES |= {"officer", "detective", "sergeant", "sgt", "captain", "capt", "lt", "general", "gen"}
+_TITLES |= {"commissioner", "chief", "sheriff", "secretary", "coach", "professor", "rev", "ceo"}
+
+Name = tuple[str, ...]  # its words, in lower case
 
 
 class Phrase(NamedTuple):
@@ -35,11 +41,6 @@ class Phrase(NamedTuple):
 
 def is_calendar_word(word: str) -> bool:
     return _CALENDAR.fullmatch(word) is not None
-
-
-def is_negated(tree: Tree, token: int) -> bool:
-    before = [token - 1] if token and tree.lower[token - 1] == "not" else []  # pleaded not guilty
-    return any(tree.lower[other] in _NEGATIONS for other in (*before, *tree.children[token]))
 
 
 class Phraser:
@@ -64,6 +65,18 @@ class Phraser:
                 place = head in self._places and tree.relation[head] not in ("subj", "agent")
                 found[place].append(" ".join(self._noun(head, head).split()))
         return tuple(found[0]), tuple(found[1])
+
+    def names(self, heads: list[int]) -> tuple[Name, ...]:
+        """The names among some arguments. Places are left out, since one may lie in another."""
+        tree, found = self.tree, []
+        for head in heads:
+            for token in (head, *(c for c in tree.children[head] if tree.relation[c] == "appos")):
+                if tree.tag[token] == "NNP" and token not in self._places:
+                    words = tree.lower[name_start(tree, phrase(tree, token)) : token + 1]
+                    words = [w for w in words if w[0].isalpha() and w.rstrip(".") not in _TITLES]
+                    if words and not is_calendar_word(words[-1]):
+                        found.append(tuple(words))
+        return tuple(found)
 
     def __call__(self, head: int, trigger: range) -> Phrase:
         tree, self._doubt = self.tree, 0.0
@@ -114,7 +127,9 @@ class Phraser:
     def _embedded(self, verb: int) -> bool:
         """Whether a verb would say too much without its governor: "accused of killing"."""
         tree = self.tree
-        charged = tree.lemma[tree.head[verb]] in _ACCUSE and tree.tag[verb] == "VBG"
+        governor = tree.head[verb]
+        clause = tree.is_verb(governor) or not tree.is_nominal(governor)
+        charged = clause and tree.lemma[governor] in _ACCUSE and tree.tag[verb] == "VBG"
         return tree.relation[verb] == "xcomp" or (charged and tree.marker(verb) in _CHARGES)
 
     def _helpers(self, verb: int) -> list[int]:
@@ -126,7 +141,7 @@ class Phraser:
             if child < verb
             and (
                 tree.relation[child] in ("aux", "auxpass", "cop")
-                or (tree.relation[child] == "advmod" and tree.lower[child] in _HEDGES | _NEGATIONS)
+                or (tree.relation[child] == "advmod" and tree.lower[child] in _HEDGES | NEGATIONS)
             )
         ]
         first = tree.head[verb]

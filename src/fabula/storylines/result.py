@@ -65,6 +65,20 @@ class Event(Struct, kw_only=True):
     places: list[str]
     mentions: list[Mention]  # the one that gave the label comes first
 
+    @property
+    def modality(self) -> Modality:
+        """That of the mention that gave the label."""
+        return self.mentions[0].modality
+
+    @property
+    def negated(self) -> bool:
+        return self.mentions[0].negated
+
+    @property
+    def date_inferred(self) -> bool:
+        """Whether it has a date that no source states."""
+        return self.date is not None and not self.dates
+
 
 class Claim(Struct, gc=False):
     """One document's word for a link."""
@@ -95,6 +109,12 @@ class Link(Struct):
     @property
     def support(self) -> float:
         return support(self.claims)
+
+    @property
+    def probability(self) -> float | None:
+        """The highest that any article gives it. An annotated link has none."""
+        scores = [claim.score for claim in self.claims if claim.score is not None]
+        return max(scores) if len(scores) == len(self.claims) else None
 
     @property
     def modalities(self) -> list[Modality]:
