@@ -5,8 +5,9 @@ import random
 import msgspec
 import pyarrow as pa
 
+from fabula.corpus import shards
 from fabula.document import GOLD, Document, Entity, Event, Mention, Participant, Span
-from fabula.schemas.table import read_events
+from fabula.schemas.table import COLUMNS, read_events
 
 LAYERS = ("tokens", "sentences", "entities", "types", "events", "participants")
 
@@ -79,17 +80,7 @@ def collection(size, stories=(TRIAL, TAKEOVER, RACE), seed=0, category=None):
 
 def table_of(documents, shard=50):
     """The event table of these documents, read in shards."""
-    participant = pa.struct([("slot", pa.string()), ("entity", pa.int32())])
-    event = [("start", pa.int32()), ("lemma", pa.string()), ("participants", pa.list_(participant))]
-    schema = pa.schema(
-        [
-            ("id", pa.string()),
-            ("text", pa.string()),
-            ("sentences", pa.list_(pa.struct([("start", pa.int32()), ("end", pa.int32())]))),
-            ("entities", pa.list_(pa.struct([("type", pa.string())]))),
-            ("events", pa.list_(pa.struct(event))),
-        ]
-    )
+    schema = shards.schema(("id", *COLUMNS))
     rows = msgspec.to_builtins(documents)
     return read_events(
         pa.Table.from_pylist(rows[i : i + shard], schema) for i in range(0, len(rows), shard)
