@@ -70,6 +70,12 @@ def test_held_out_annotation_uses_the_weights_of_the_topics_fold(id, fold, monke
     assert (document.plot_links == default.plot_links) == (fold is None)
 
 
+def test_days_headline_what_a_storyline_prints(corpora):
+    together, alone, _, guess, _ = evaluate_layers.days(corpora / "esc/annotated_data/v1.0/37").rows
+    assert ("together" in together.name, "guess" in guess.name) == (True, True)
+    assert 0 < alone.value < guess.value
+
+
 def test_the_protocols_count_what_the_corpora_hold(corpora):
     times = evaluate_layers.times(corpora / "timeml")
     assert times.documents == 50

@@ -87,6 +87,7 @@ def test_negation(text, word):
         ("Police shot a man on Monday. Police shot a man on Tuesday.", "shot", 2),
         ("Police arrested Bob Lane on Monday. Sue Lane was arrested on Monday.", "arrested", 2),
         ("Police arrested Bob Lane on Monday. Mr Lane was arrested at home.", "arrested", 1),
+        ("Briton dies in Alps\n\nRobert Buckley dies in the Alps after a fall.", "dies", 1),
     ],
 )
 def test_other_days_or_names_make_other_events(text, word, count):

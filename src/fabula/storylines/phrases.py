@@ -69,7 +69,7 @@ class Phraser:
     def names(self, heads: list[int]) -> tuple[Name, ...]:
         """The names among some arguments. Places are left out, since one may lie in another."""
         tree, found = self.tree, []
-        for head in heads:
+        for head in filter(self._in_prose, heads):
             for token in (head, *(c for c in tree.children[head] if tree.relation[c] == "appos")):
                 if tree.tag[token] == "NNP" and token not in self._places:
                     words = tree.lower[name_start(tree, phrase(tree, token)) : token + 1]
@@ -77,6 +77,11 @@ class Phraser:
                     if words and not is_calendar_word(words[-1]):
                         found.append(tuple(words))
         return tuple(found)
+
+    def _in_prose(self, token: int) -> bool:
+        """A headline has no full stop, and its capitals make names of "Teen" and "Anger"."""
+        end = self.document.sentences[max(self.tree.sentence[token] - 1, 0)].end
+        return self.document.text[max(end - 8, 0) : end].rstrip().endswith((*".!?\"”’'",))
 
     def __call__(self, head: int, trigger: range) -> Phrase:
         tree, self._doubt = self.tree, 0.0
