@@ -12,9 +12,13 @@ from typer.testing import CliRunner
 import fabula
 from fabula.annotators.pipeline import TALE_LAYERS, Pipeline
 from fabula.annotators.tales import functions, linear
+from fabula.annotators.tales.cast import choose
+from fabula.annotators.tales.characters import roles_by_token
+from fabula.annotators.tree import Tree
 from fabula.annotators.wordnet import wordnet
 from fabula.cli import app
-from fabula.document import Document
+from fabula.document import Document, Entity, Persona
+from fabula.document.propp import ROLES
 from fabula.errors import InputError
 from fabula.morphology import plots
 from fabula.morphology.learner import METHODS
@@ -48,6 +52,32 @@ def test_a_wonder_tale_is_read(result):
     assert all(0 < function.confidence <= 1 for function in tale(result).functions)
     confidences = [persona.confidences[0] for persona in tale(result).personae]
     assert confidences == sorted(confidences, reverse=True)
+
+
+def test_the_hero_is_the_seeker_and_not_another_word_for_the_captive(result):
+    roles = {persona.name: persona.roles for persona in tale(result, "salt-marsh").personae}
+    assert (roles["shepherd"], roles["ogre"]) == (["hero"], ["villain"])
+
+
+def test_a_chain_that_joins_two_characters_does_not_join_their_roles():
+    document = Pipeline()(Document(id="t", text="The wolf chased the girl."))
+    document.entities = [Entity([m for entity in document.entities for m in entity.mentions])]
+    document.personae = [Persona("villain", 0, name="wolf"), Persona("hero", 0, name="girl")]
+    assert roles_by_token(document, Tree(document)) == {1: ["villain"], 4: ["hero"]}
+
+
+def test_the_best_of_unlikely_characters_is_no_hero():
+    scores = np.full((2, len(ROLES)), -20.0)
+    scores[0, 0] = -5
+    assert choose(scores) == []
+    scores[0, 0] = 0
+    assert choose(scores) == [(0, 0, pytest.approx(0.5))]
+
+
+def test_news_has_no_hero_and_a_seed_is_taken():
+    text = "A dam failed on Monday after heavy rain. It flooded the valley and destroyed 300 homes."
+    (read,) = fabula.learn_morphology([text], seed=1, jobs=1).tales
+    assert not any("hero" in persona.roles for persona in read.personae)
 
 
 def test_a_fable_and_a_joke_are_not_forced(result):

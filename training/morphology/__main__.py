@@ -58,7 +58,7 @@ def main(corpora: Path, work: Path) -> None:
         held = {number for number, own in zip(numbers, folds, strict=True) if own == fold}
         known = [tale for tale, own in zip(gold, folds, strict=True) if own != fold]
         strings = [string for number, string in appendix.items() if number not in held]
-        sets.append(train(known, labelled, strings, fitting))
+        sets.append(train(known, labelled, news, strings, fitting))
     everywhere = [-1] * len(labelled)
     np.savez_compressed(WEIGHTS / FILE, **arrays(sets), **seen(gold + labelled, folds + everywhere))
     figures = stages.score([(tale.key, tale.parsed) for tale in gold])

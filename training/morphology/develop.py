@@ -24,11 +24,11 @@ def f1(found: Array, truth: Array, ignored: object = False) -> float:
     return round(float(2 * right / ((found != ignored).sum() + (truth != ignored).sum())), 3)
 
 
-def personae(labelled: list[Tale]) -> None:
+def personae(labelled: list[Tale], news: list[Tale]) -> None:
     examples = [tale.characters[1] for tale in labelled]
     first = {role: [] for role in ROLES[:2]}
-    scored = held_out(examples, recipes.PERSONAE, FOLDS)
-    for tale, example, scores in zip(labelled, examples, scored, strict=True):
+    scored = held_out(examples + [text.characters[1] for text in news], recipes.PERSONAE, FOLDS)
+    for tale, example, scores in zip(labelled, examples, scored, strict=False):
         tale.give_cast(scores)
         for role, hits in enumerate(first.values()):
             if example.targets[:, role].any():
@@ -36,6 +36,11 @@ def personae(labelled: list[Tale]) -> None:
                 hits.append(example.targets[named[:1], role].any())
     for role, hits in first.items():
         print(f"{role}: {sum(hits)} of {len(hits)}")
+    heroes = [[c for _, role, c in cast.choose(scores) if role == 0] for scores in scored]
+    for kind, own in (("tales", heroes[: len(labelled)]), ("news", heroes[len(labelled) :])):
+        given = [confidence for hero in own for confidence in hero]
+        mean = sum(given) / max(len(given), 1)
+        print(f"{kind}: a hero in {len(given)} of {len(own)}, with mean confidence {mean:.2f}")
 
 
 def events(labelled: list[Tale]) -> None:
@@ -74,6 +79,6 @@ def fit(labelled: list[Tale], news: list[Tale]) -> None:
 
 if __name__ == "__main__":
     _, labelled, news = tales(*map(Path, sys.argv[1:3]))
-    personae(labelled)
+    personae(labelled, news)
     events(labelled)
     fit(labelled, news)

@@ -8,7 +8,16 @@ import numpy as np
 
 import fabula
 from fabula import formats
-from fabula.annotators.tales import alignment, cast, functions, happenings, senses, subordination
+from fabula.annotators.tales import (
+    alignment,
+    cast,
+    functions,
+    happenings,
+    portraits,
+    senses,
+    subordination,
+)
+from fabula.annotators.tales.characters import Character, noun
 from fabula.annotators.tales.linear import Array
 from fabula.annotators.tree import Tree
 from fabula.document import Document
@@ -18,7 +27,7 @@ from training.morphology.texts import labelled
 
 NEWS = ("business", "courts", "obituaries")
 GOLD_WEIGHT = 2  # people checked these labels; set beforehand, and never tuned
-POOR_WEIGHT = 3  # they are one tale in ten
+POOR_WEIGHT = 6  # they are one tale in ten
 
 
 @dataclass
@@ -49,19 +58,19 @@ class Tale:
         return Example(rows, np.isin(events, list(subordination.linked(self.key)))[:, None])
 
     @cached_property
-    def characters(self) -> tuple[list[cast.Character], Example]:
-        found, rows = cast.rows(self.parsed, self.tree)
+    def characters(self) -> tuple[list[Character], Example]:
+        found, rows = portraits.rows(self.parsed, self.tree)
         targets = np.zeros((len(found), len(ROLES)))
         for n, character in enumerate(found):
             targets[n, [ROLES.index(role) for role in self._roles(character)]] = 1
         return found, Example(rows, targets)
 
-    def _roles(self, character: cast.Character) -> set[str]:
+    def _roles(self, character: Character) -> set[str]:
         if self.key:
             chain = alignment.gold_chain(self.key, self.parsed, character.heads)
             return {persona.role for persona in self.key.personae if persona.entity == chain}
         # The labels are a sample of mentions, so they count for every use of their noun.
-        word, tokens = character.name.lower().split()[-1], self.parsed.tokens
+        word, tokens = noun(character.name), self.parsed.tokens
         for persona in self.label["personae"]:
             if any(self.tree.lower[tokens.at(start)] == word for start, _ in persona["mentions"]):
                 return set(persona["roles"])
@@ -97,7 +106,7 @@ class Tale:
 
 
 def tales(corpora: Path, work: Path) -> tuple[list[Tale], list[Tale], list[Tale]]:
-    """Finlayson's tales, the model-labelled ones, and some news as examples of a poor fit."""
+    """Finlayson's tales, the model-labelled ones, and news, which has no cast and fits poorly."""
 
     def read(path: Path) -> list[Document]:
         return list(formats.read(path, formats.ReadOptions(), formats.Notes()))

@@ -28,13 +28,15 @@ class Recipe(NamedTuple):
     components: tuple[int, ...] = ()  # kept of each encoder vector, which end the numbers
     scale: float = 3.0  # of those components; the greater, the less they are penalised
     steps: int = 80
+    plain: float = 1.0  # the scale of the other numbers
+    rivalry: float = 0.0  # with "each": the weight of a second loss, for the best row of a tale
 
 
 def fit(examples: Sequence[Example], recipe: Recipe) -> Linear:
     tales = Counter(n for e in examples for n in {n for names in e.rows.names for n in names})
     names = sorted(name for name, count in tales.items() if count >= recipe.least)
     index = {name: row for row, name in enumerate(names)}
-    raw = np.vstack([example.rows.numbers for example in examples])
+    raw = np.vstack([example.rows.numbers for example in examples if example.rows.names])
     rows = Rows([names for example in examples for names in example.rows.names], raw)
     sparse = Linear(index, np.empty(0), np.empty(0)).matrix(rows)
     mean = raw.mean(axis=0)
@@ -46,6 +48,9 @@ def fit(examples: Sequence[Example], recipe: Recipe) -> Linear:
     if recipe.loss == "ranking":
         firsts = np.concatenate([np.diff(e.groups, prepend=-1) != 0 for e in examples])
         starts, group = np.flatnonzero(firsts), firsts.cumsum() - 1
+    if recipe.rivalry:
+        lengths = [len(e.targets) for e in examples if len(e.targets)]
+        starts, group = np.cumsum([0, *lengths[:-1]]), np.repeat(range(len(lengths)), lengths)
     # Steps are scaled by each feature's curvature, or the rare ones would take thousands.
     sizes = np.concatenate([sparse.sum(axis=0), (dense**2).sum(axis=0)])
     step = (sizes * targets.mean() / 2 + recipe.penalty)[:, None].astype(np.float32) ** -0.5
@@ -62,6 +67,10 @@ def fit(examples: Sequence[Example], recipe: Recipe) -> Linear:
         if recipe.loss == "each":
             surprise -= (1 - targets) * np.log(1 - shares + 1e-7)
         errors = weights * (shares - targets)
+        if recipe.rivalry:
+            lost, slope = _contest(scores, targets, starts, group)
+            surprise[starts] += recipe.rivalry * lost
+            errors += recipe.rivalry * weights * slope
         gradient = np.vstack([sparse.T @ errors, dense.T @ errors]) + recipe.penalty * w
         value = (weights * surprise).sum(dtype=float) + recipe.penalty / 2 * (w**2).sum(dtype=float)
         return value, (gradient * step).ravel().astype(float)
@@ -74,12 +83,21 @@ def fit(examples: Sequence[Example], recipe: Recipe) -> Linear:
     return Linear(index, w[: len(index)], np.vstack([numeric, 10 * w[-1] - mean @ numeric]))
 
 
+def _contest(scores: Array, targets: Array, starts: Array, group: Array) -> tuple[Array, Array]:
+    """The surprise that a tale's pick for each output is among its right rows, and the gradient."""
+    odds = np.exp(scores - np.maximum.reduceat(scores, starts)[group]) + 1e-12
+    filled = np.add.reduceat(targets, starts) > 0
+    wanted = odds * np.where(filled[group], targets, 1)
+    every, right = np.add.reduceat(odds, starts), np.add.reduceat(wanted, starts)
+    return np.log(every / right), odds / every[group] - wanted / right[group]
+
+
 def _projection(centred: Array, recipe: Recipe) -> Array:
     """Leaves the plain numbers as they are, and shortens each vector."""
     from scipy.linalg import block_diag
 
     plain = centred.shape[1] - SIZE * len(recipe.components)
-    blocks = [np.eye(plain)]
+    blocks = [recipe.plain * np.eye(plain)]
     for n, kept in enumerate(recipe.components):
         vectors = centred[:, plain + n * SIZE :][:, :SIZE]
         blocks.append(recipe.scale * np.linalg.eigh(vectors.T @ vectors)[1][:, SIZE - kept :])

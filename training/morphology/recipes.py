@@ -16,17 +16,19 @@ from training.morphology import order
 from training.morphology.examples import Tale
 from training.morphology.fitting import Example, Recipe, fit
 
-PERSONAE = Recipe("each", 15, 3, (48, 24, 24, 24), 7)
-VALENCES = Recipe("classes", 8, 3, (96, 48, 24), 7)
-FUNCTIONS = Recipe("classes", 3, 3, (96, 48, 24), 5)
-FIT = Recipe("each", 1, 3, (16, 16), 5)
+PERSONAE = Recipe("each", 40, 3, (48, 24, 24, 24), 7, plain=2, rivalry=2)
+VALENCES = Recipe("classes", 8, 3, (96, 48, 24), 5, plain=0.7)
+FUNCTIONS = Recipe("classes", 8, 3, (96, 48, 24), 5, plain=0.7)
+FIT = Recipe("each", 12, 3, (16, 16), 7)
 SENSES = [Recipe("ranking", penalty, 1) for penalty in (0.3, 1, 3)]
 SUBORDINATION = [Recipe("each", penalty, 2, (48,)) for penalty in (0.3, 1, 3)]
 
 
-def train(gold: list[Tale], labelled: list[Tale], appendix: list, fitting: Linear) -> Models:
+def train(
+    gold: list[Tale], labelled: list[Tale], news: list[Tale], appendix: list, fitting: Linear
+) -> Models:
     tales = gold + labelled
-    personae = fit([tale.characters[1] for tale in tales], PERSONAE)
+    personae = fit([tale.characters[1] for tale in tales + news], PERSONAE)
     # The later models learn from the cast as it is predicted, errors and all.
     for tale in tales:
         tale.give_cast(personae(tale.characters[1].rows))

@@ -8,7 +8,7 @@ from typing import Any
 from msgspec import Struct
 
 from fabula import formats
-from fabula.annotators.pipeline import TALE_LAYERS
+from fabula.annotators.pipeline import TALE_LAYERS, Pipeline
 from fabula.api.annotate import Location, annotate, corpus_for
 from fabula.api.evaluate import Paths
 from fabula.api.morphology import check_request
@@ -81,21 +81,23 @@ def functions(gold: Paths, method: Method = "scenes", subsets: int = 30, seed: i
     return Scores("functions", len(keys), sections, notes.left_out)
 
 
-def tales(gold: Paths, **options: Any) -> Scores:
+def tales(gold: Paths, parser: str = Pipeline.parser, **options: Any) -> Scores:
     """Each stage from raw text. A tale is read with weights that were not trained on it."""
     from fabula.morphology import stages
 
     notes = formats.Notes()
     keys = _gold(gold, notes, "events", "personae")
-    corpus = annotate([Document(id=key.id, text=key.text) for key in keys], **options)
+    corpus = annotate(
+        [Document(id=key.id, text=key.text) for key in keys], parser=parser, **options
+    )
     parsed = {document.text: document for document in corpus}
-    figures = stages.score([(key, parsed[key.text]) for key in keys])
+    figures = stages.score([(key, parsed[key.text]) for key in keys], parser)
     rows = {
         f"{f.stage}: {f.measure}": [f.score, f.interval, f.items, f.baseline_score, f.baseline]
         for f in figures
     }
     protocol = (
-        "From raw text, except where gold events are named. Each tale is read with weights that "
+        "From raw text, except where gold layers are named. Each tale is read with weights that "
         f"never saw it. Coreference: {corpus.layers['entities'][0]}."
     )
     columns = "score", "95% interval", "gold", "baseline", "which is"

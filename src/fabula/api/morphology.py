@@ -92,6 +92,7 @@ def learn_morphology(
     *,
     method: Method = "scenes",
     cast: Location | None = None,
+    seed: int = 0,
     progress: Progress = silent,
     **options: Any,
 ) -> Morphology:
@@ -104,6 +105,7 @@ def learn_morphology(
             stages as written) or "bayes" (a Bayesian search).
         cast: A CSV file with the columns tale, name and roles. The characters that it names get
             those roles, and their tales are read again.
+        seed: Taken as by the other analyses. It has no effect, since nothing here is random.
         progress: Called with (task, done, total) as the work goes on.
         **options: Any option of `fabula.annotate`, such as `split="headings"` for a book.
     """

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from fabula.annotators.pipeline import Pipeline
 from fabula.annotators.tales import (
     alignment,
     cast,
@@ -16,6 +17,7 @@ from fabula.annotators.tales import (
     subordination,
     valence,
 )
+from fabula.annotators.tales.characters import characters
 from fabula.annotators.tales.context import first_sense
 from fabula.annotators.tales.linear import Array
 from fabula.annotators.tree import Tree
@@ -30,11 +32,11 @@ Pair = tuple[Document, Document]  # a gold document, and its text annotated from
 Tallies = list[Counts]  # one for each class; the score is the mean of their F1
 
 
-def score(pairs: Sequence[Pair]) -> list[Figure]:
+def score(pairs: Sequence[Pair], parser: str = Pipeline.parser) -> list[Figure]:
     """The second of each pair needs the layers up to participants."""
     tables: defaultdict[tuple[str, str, str], list[tuple[Tallies, Tallies]]] = defaultdict(list)
     for key, parsed in pairs:
-        reading = _Reading(key, parsed)
+        reading = _Reading(key, parsed, parser)
         for scorer in _STAGES:
             for stage, measure, baseline, found, guessed in scorer(reading):
                 tables[stage, measure, baseline].append((found, guessed))
@@ -66,8 +68,8 @@ def read_held_out(parsed: Document) -> tuple[Document, Tree, linear.Models]:
 
 
 class _Reading:
-    def __init__(self, key: Document, parsed: Document) -> None:
-        self.key = key
+    def __init__(self, key: Document, parsed: Document, parser: str) -> None:
+        self.key, self.parser = key, parser
         self.read, self.tree, self.models = read_held_out(parsed)
         self.gold_event = alignment.gold_events(key, self.read)
 
@@ -104,8 +106,7 @@ def _personae(tale: _Reading) -> Result:
     key, read = tale.key, tale.read
     if not key.personae:
         return
-    characters = cast.characters(read, tale.tree)
-    chains = {c.name: alignment.gold_chain(key, read, c.heads) for c in characters}
+    chains = {c.name: alignment.gold_chain(key, read, c.heads) for c in characters(read, tale.tree)}
     ranked = list(chains.values())
     gold = {(p.role, p.entity) for p in key.personae if key.entities[p.entity].animate is not False}
     found = [(persona.role, chains[persona.name or ""]) for persona in read.personae]
@@ -152,6 +153,14 @@ def _functions(tale: _Reading) -> Result:
     guess = {(tale.gold_event.get(number, -1 - number), "HI") for number in fights}
     baseline = "predicted conflict is HI"
     yield "function of each event", "micro F1", baseline, *_both(truth, found, guess)
+    given = Pipeline(("quotes", "participants"), tale.parser)(deepcopy(key))
+    tree = Tree(given)
+    valence.annotate(given, tree, tale.models.valences)  # these two replace the gold layers
+    functions.annotate(given, tree, tale.models)
+    found = set(event_classes(given).items())
+    guess = {(v.event, "HI") for v in given.valences if v.value == -2}
+    stage = "function of each event (gold events, chains and personae)"
+    yield stage, "micro F1", baseline, *_both(truth, found, guess)
     has, said = [{scored_class(f.symbol) for f in d.functions} - {None} for d in (key, read)]
     usual = {"A", "up", "HI", "K", "down", "W"}
     yield "functions that a tale has", "micro F1", "A up HI K down W", *_both(has, said, usual)

@@ -1,4 +1,4 @@
 """The layers that Finlayson had annotated by hand, from raw text: one linear model for each.
 
-Each module has `rows`, which describes what it labels and which training shares, and `annotate`.
+Each has a module with `annotate`, and `rows`, which describe what it labels and serve training too.
 """

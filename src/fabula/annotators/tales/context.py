@@ -1,5 +1,6 @@
 """What the models of a tale share: its words in context, and the syntax around each event."""
 
+from functools import lru_cache
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -11,6 +12,12 @@ from fabula.annotators.tales.linear import Array
 from fabula.annotators.tree import Tree
 from fabula.annotators.wordnet import wordnet
 from fabula.document import Document
+
+# These stand for all that WordNet has below their first senses.
+_HARMS = (
+    *("kill", "attack", "injure", "seize", "steal", "pursue", "deceive", "destroy", "confine"),
+    *("strike", "fight", "hate", "punish", "eat", "cut"),
+)
 
 
 class Context:
@@ -58,6 +65,16 @@ def first_sense(lemma: str) -> str | None:
     """The most frequent sense of a verb, with its particle if WordNet has the two together."""
     verbs = wordnet().verbs
     return next(iter(verbs.get(lemma) or verbs.get(lemma.partition(" ")[0], {})), None)
+
+
+@lru_cache(maxsize=20_000)
+def kinds(lemma: str) -> tuple[str, ...]:
+    """A verb's broad class in WordNet, and then "harm" if it is a way of doing that."""
+    sense = first_sense(lemma)
+    if sense is None:
+        return ()
+    harms = not set(map(first_sense, _HARMS)).isdisjoint(wordnet().ancestors(sense))
+    return wordnet().synsets[sense].file, *["harm"] * harms
 
 
 def clause(tree: Tree, verb: int) -> list[str]:

@@ -14,7 +14,7 @@ from fabula.document.propp import NAMES, POOR_FIT
 SYMBOLS = [symbol for symbol in NAMES if symbol != "alpha"]
 """The model's outputs are "no function" and then these."""
 LIKELY = 0.2  # a function is one event in ten, so this is far above chance
-CALIBRATION = 0.5  # on held-out tales, the decoder is right half as often as it expects
+CALIBRATION = 0.6  # on held-out tales, how often the decoder is right, over how often it expects
 ORDER_WEIGHT = 0.5  # the scores know an event's place in the tale, so the order is not all news
 
 
@@ -64,10 +64,10 @@ def decode(scores: Array, order: Array, weight: float = ORDER_WEIGHT) -> Array:
 
 
 def fit_rows(document: Document, tree: Tree, decoded: Array) -> Rows:
-    """One row for the whole text: how many different functions it has, its cast and its subject."""
+    """One row for the whole text: its expected number of functions, its cast and its subject."""
     context = context_of(document, tree)
     narrated = [head for head in context.heads.values() if context.quote[head] < 0]
     roles = sorted({persona.role for persona in document.personae})
     vectors = context.sentences.sum(axis=0), context.vectors(narrated).sum(axis=0)
-    variety = 3 * log(1 + decoded.max(axis=0, initial=0).sum())
-    return Rows([roles], np.concatenate([[variety], *map(unit, vectors)], dtype=np.float32)[None])
+    count = 2 * log(1 + decoded.sum())
+    return Rows([roles], np.concatenate([[count], *map(unit, vectors)], dtype=np.float32)[None])

@@ -5,7 +5,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from fabula.annotators.tales.context import clause, context_of, first_sense, unit
+from fabula.annotators.tales.characters import roles_by_token
+from fabula.annotators.tales.context import clause, context_of, first_sense, kinds, unit
 from fabula.annotators.tales.linear import Array, Rows
 from fabula.annotators.tree import Tree
 from fabula.annotators.wordnet import wordnet
@@ -14,26 +15,32 @@ from fabula.document.propp import ROLES
 
 _PLACES = np.array([0, 0.08, 0.2, 0.35, 0.5, 0.65, 0.8, 0.92, 1])  # in the tale
 _SCENE = 3  # sentences on each side
+_OPENING = 30  # tokens of a speech
+_OTHER_CLAUSES = ("conj", "cc", "advcl", "ccomp")
 
 
 def rows(document: Document, tree: Tree) -> tuple[list[int], Rows]:
     context = context_of(document, tree)
     heads = {event: head for event, head in context.heads.items() if context.quote[head] < 0}
-    roles = defaultdict(list)
-    for persona in document.personae:
-        roles[persona.entity].append(persona.role)
+    roles = roles_by_token(document, tree)
     events = [document.events[number] for number in heads]
     lemmas = ["", *(event.lemma for event in events), ""]
     spoken = defaultdict(list)
     for head in context.heads.values():
         spoken[context.quote[head]].append(head)
+    quoted = defaultdict(list)
+    for token, quote in enumerate(context.quote):
+        quoted[quote].append(tree.lower[token])
     names, told = [], set()
     for n, (event, head) in enumerate(zip(events, heads.values(), strict=True)):
         own = [*_verb(event.lemma), *clause(tree, head), *_parties(document, tree, event, roles)]
-        own += _neighbours(tree, head)
+        own += _neighbours(tree, head) + _words(tree, head)
+        own += _deed(document, tree, event, head, roles)
         if "communication" in own:  # what a saying does depends on what is said
             quotes = sorted(set(context.quote[max(head - 4, 0) : head + 8]) - {-1})
             own += _speech(tree, [verb for quote in quotes for verb in spoken[quote]])
+            words = [word for quote in quotes for word in quoted[quote][:_OPENING]]
+            own += sorted({f"quote {word}" for word in words[:_OPENING]})
         own += [f"after {lemmas[n]}", f"before {lemmas[n + 2]}"]
         own += ["negated"] * event.negated + ["told before"] * (event.lemma in told)
         told.add(event.lemma)
@@ -43,7 +50,7 @@ def rows(document: Document, tree: Tree) -> tuple[list[int], Rows]:
     places = np.array(verbs) / len(tree.words)
     numbers = [
         np.column_stack([np.interp(places, _PLACES, row) for row in np.eye(len(_PLACES))]),
-        _stage(document, tree, len(context.sentences))[sentences],
+        _stage(roles, tree, len(context.sentences))[sentences],
         context.vectors(verbs),
         context.sentences[sentences],
         unit(_around(context.sentences))[sentences],
@@ -68,6 +75,32 @@ def _neighbours(tree: Tree, verb: int) -> list[str]:
     return found
 
 
+def _words(tree: Tree, verb: int) -> list[str]:
+    """What completes it: "off", "his" and "head" in "cut off his head"."""
+    skipped = (*_OTHER_CLAUSES, "subj", "punct")
+    near = [child for child in tree.children[verb] if tree.relation[child] not in skipped]
+    far = [t for c in near for t in tree.children[c] if tree.relation[t] not in ("punct", "det")]
+    return sorted({f"word {tree.lemma[token].lower()}" for token in near + far})
+
+
+def _deed(
+    document: Document, tree: Tree, event: Event, verb: int, roles: defaultdict[int, list[str]]
+) -> list[str]:
+    """Who does what kind of thing to whom, and when: harm is a villainy early, a struggle late."""
+    agents: set[str] = set()
+    patients: set[str] = set()
+    for participant in event.participants:
+        if participant.head is not None:
+            side = agents if participant.slot == "SUBJ" else patients
+            side.update(roles.get(document.tokens.at(participant.head), ()))
+    classes, third = kinds(tree.lemma[verb]), 3 * verb // len(tree.words)
+    parts = [*(f"by {role}" for role in agents), *(f"to {role}" for role in patients)]
+    deeds = [f"{kind} {part}" for kind in ("", *classes) for part in parts]
+    found = [f"{name}@{third}" for name in (tree.lemma[verb], *deeds)]
+    found += [f"{kind} {a}>{p}" for kind in classes for a in agents for p in patients]
+    return sorted(found + [name for name in (*classes, *deeds) if name.startswith("harm")])
+
+
 def _speech(tree: Tree, verbs: list[int]) -> list[str]:
     described = (
         name for verb in verbs[:6] for name in (tree.lemma[verb], *clause(tree, verb)[:-1])
@@ -82,7 +115,8 @@ def _parties(
     sides: dict[Slot, set[str]] = {"SUBJ": set(), "OBJ": set(), "PREP": set()}
     for participant in event.participants:
         slot, entity = participant.slot, document.entities[participant.entity]
-        sides[slot].update(roles[participant.entity] or ["person" if entity.animate else "thing"])
+        own = None if participant.head is None else roles.get(document.tokens.at(participant.head))
+        sides[slot].update(own or ["person" if entity.animate else "thing"])
         if participant.head is not None and slot != "SUBJ":
             noun = tree.lemma[document.tokens.at(participant.head)].lower()
             found += [f"{slot} {noun}", f"{event.lemma} {participant.preposition or noun}"]
@@ -96,14 +130,11 @@ def _parties(
     return found + [f"{agent}>{other}" for agent in sorted(sides["SUBJ"]) for other in others]
 
 
-def _stage(document: Document, tree: Tree, sentences: int) -> Array:
+def _stage(roles: defaultdict[int, list[str]], tree: Tree, sentences: int) -> Array:
     """For each sentence and role: whether it is present, near, just come, or about to leave."""
     present = np.zeros((sentences, len(ROLES)))
-    for persona in document.personae:
-        if persona.role in ROLES:
-            starts = (mention.start for mention in document.entities[persona.entity].mentions)
-            where = [tree.sentence[document.tokens.at(start)] for start in starts]
-            present[where, ROLES.index(persona.role)] = 1
+    for head, own in roles.items():
+        present[tree.sentence[head], [ROLES.index(role) for role in own if role in ROLES]] = 1
     near, seen = _around(present) / _SCENE, present.cumsum(axis=0)
     share = seen / np.maximum(seen[-1], 1)
     return np.hstack([present, near, share, present * (seen <= 2), present * (seen[-1] - seen < 2)])

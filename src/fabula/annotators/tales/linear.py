@@ -32,6 +32,8 @@ class Linear(NamedTuple):
     numeric: Array  # numbers and then 1, outputs
 
     def __call__(self, rows: Rows) -> Array:
+        if not rows.names:
+            return np.zeros((0, self.numeric.shape[1]))
         return self.matrix(rows) @ self.named + rows.numbers @ self.numeric[:-1] + self.numeric[-1]
 
     def matrix(self, rows: Rows) -> Any:
