@@ -1,5 +1,6 @@
 import json
 import random
+from pathlib import Path
 
 import pytest
 from filelock import FileLock
@@ -8,6 +9,7 @@ from fabula.annotators import pipeline
 from fabula.annotators.pipeline import Pipeline
 from fabula.corpus import Corpus, shards, update, write_corpus
 from fabula.document import Document
+from fabula.document.validation import problems
 from fabula.errors import InputError, StoreError
 
 TEXTS = {
@@ -150,3 +152,13 @@ def test_a_newer_format_is_refused(tmp_path):
 def test_a_second_writer_is_told_of_the_first(tmp_path):
     with FileLock(tmp_path / ".lock"), pytest.raises(StoreError, match="another run"):
         store(tmp_path)
+
+
+def test_a_corpus_of_format_1_opens_whole():
+    """The folder holds two model-written texts. It must never be written again."""
+    dam, tale = Corpus.open(Path(__file__).with_name("format-1"))
+    assert (dam.title, dam.date, dam.categories) == ("Dam fails", "2021-07-15", ["news"])
+    assert "2021-07-12" in [time.value for time in dam.times]
+    assert dam.text[dam.quotes[0].speaker :] == "Reed."
+    assert [event.lemma for event in tale.events] == ["carry off", "kill", "marry"]
+    assert [list(problems(document)) for document in (dam, tale)] == [[], []]
