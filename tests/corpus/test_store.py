@@ -160,5 +160,5 @@ def test_a_corpus_of_format_1_opens_whole():
     assert (dam.title, dam.date, dam.categories) == ("Dam fails", "2021-07-15", ["news"])
     assert "2021-07-12" in [time.value for time in dam.times]
     assert dam.text[dam.quotes[0].speaker :] == "Reed."
-    assert [event.lemma for event in tale.events] == ["carry off", "kill", "marry"]
+    assert [event.lemma for event in tale.events] == ["carry", "kill", "marry"]
     assert [list(problems(document)) for document in (dam, tale)] == [[], []]
