@@ -8,6 +8,7 @@ LEVELS = [
     {"formats", "annotators"},
     {"corpus"},
     {"schemas", "storylines", "morphology"},
+    {"patterns"},
     {"report"},
     {"api"},
     {"cli"},

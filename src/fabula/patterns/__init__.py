@@ -1,0 +1,1 @@
+"""What needs two of the analyses: ordered schemas, and the patterns that storylines share."""
