@@ -23,13 +23,6 @@ class Role(Struct):
         return f"{'/'.join(self.types)} ({slots})"
 
 
-class Order(Struct):
-    """One event of a schema usually happens before another."""
-
-    before: str
-    after: str
-
-
 class Mark(Struct):
     """An event or a participant in a passage. Its offsets too point into the document."""
 
@@ -50,6 +43,27 @@ class Passage(Struct):
     marks: list[Mark] = []
 
 
+class Order(Struct):
+    """One event of a schema usually starts before another, where they share a participant."""
+
+    before: str
+    after: str
+    support: int = 0  # of the documents that were read for the pair, those that say so
+    against: int = 0  # and those that say the opposite
+    implied: bool = False  # it follows from other pairs, and its own evidence is too thin
+    examples: list[Passage] = []  # two sentences that lie apart are two passages of one document
+
+
+class Cause(Struct):
+    """One event of a schema often leads to another: a plot link, and no proof of a cause."""
+
+    cause: str
+    effect: str
+    support: int = 0  # documents that link the two
+    read: int = 0  # documents read in which they stand in one sentence or in neighbouring ones
+    examples: list[Passage] = []
+
+
 class Presence(Struct):
     """How present a schema is in one document (equation 1.5)."""
 
@@ -66,9 +80,11 @@ class Schema(Struct):
     lone_slots: list[tuple[str, Slot]] = []  # attested, but in no chain: dashed in figure 1.1
     support: int = 0  # documents in which one entity fills two or more slots of a role
     minor: bool = False  # grown from the pairs that the leading schemas leave
-    order: list[Order] = []
+    order: list[Order] = []  # a partial order, with every pair that it implies
     examples: list[Passage] = []
     most_present: list[Presence] = []
+    causes: list[Cause] = []  # each is in the order too
+    climax: str | None = None
 
     def __post_init__(self) -> None:  # saved schemas may have been edited
         if strays := {verb for role in self.roles for verb, _ in role.slots} - set(self.events):
@@ -100,4 +116,5 @@ class SchemaSet(Header, kw_only=True):
     settings: Settings
     flat: bool = False  # categories were ignored
     applied: bool = False  # the schemas were induced elsewhere and looked for in these documents
+    ordered: bool = False  # order, causes and climax were looked for
     categories: dict[str, Category]
