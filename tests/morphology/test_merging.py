@@ -106,3 +106,9 @@ def test_the_change_of_a_merge_is_that_of_the_plain_likelihood(texts, pairs):
         after.merge(states[one], states[other])
         expected = log_likelihood(after) - log_likelihood(model)
         assert counts.changes(one)[other] == pytest.approx(expected, abs=1e-9)
+
+
+def test_only_the_states_named_are_merged():
+    model = Automaton(["ab", "ab"])
+    bayes.search(model, among=[0, 2])
+    assert sorted(map("".join, model.emissions.values())) == ["aa", "b", "b"]

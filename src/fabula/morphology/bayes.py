@@ -5,7 +5,7 @@ likelihood of the examples along their own paths. Probabilities are ratios of co
 emits each feature of a symbol independently.
 """
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from math import log
 from typing import Any
 
@@ -23,22 +23,24 @@ def search(
     features: Callable[[Symbol], Sequence[Hashable]] = lambda symbol: (symbol,),
     state_cost: float | None = None,
     lookahead: int = 5,
+    among: Iterable[int] | None = None,
 ) -> None:
     """Take the best merge while that, or one of the next `lookahead`, improves the score.
 
     By default a state costs what the Bayesian information criterion asks for one parameter in
-    each of its distributions.
+    each of its distributions. If `among` is given, only those states may merge.
     """
-    waiting = sorted(model.emissions)
+    waiting = sorted(model.emissions if among is None else among)
+    symbols = {state: model.emissions[state] for state in waiting}
     if not waiting:
         return
     columns: dict[tuple[int, Hashable], int] = {}
     emitted = {
         state: [columns.setdefault(v, len(columns)) for s in found for v in enumerate(features(s))]
-        for state, found in model.emissions.items()
+        for state, found in symbols.items()
     }
     if state_cost is None:
-        visits = sum(map(len, model.emissions.values()))
+        visits = sum(map(len, symbols.values()))
         state_cost = (sum(map(len, emitted.values())) / visits + 1) * log(visits) / 2
     states: list[int] = []
     emissions = np.zeros((0, len(columns)))
