@@ -1,7 +1,6 @@
 """What all results share: a header that says how they were made, and their files."""
 
 import os
-import uuid
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -10,6 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from fabula.errors import StoreError
+from fabula.files import replacing, writing
 from fabula.version import __version__
 
 FORMAT_VERSION = 1
@@ -34,6 +34,7 @@ class Header(Struct, kw_only=True):
     documents: int = 0  # distinct documents analysed
     repeats: int = 0  # further copies of those, counted once
     left_out: list[LeftOut] = []
+    by: list[str] = []  # the columns or periods that gave the categories, if not the input's own
 
 
 class Table(NamedTuple):
@@ -79,21 +80,14 @@ def save(
     folder = Path(folder).expanduser()
     check_folder(folder, result.analysis, tables)
     texts = {RESULT: to_json(result), REPORT: report}
-    drafts = {name: folder / f".{uuid.uuid4().hex}.{name}" for name in (*texts, *tables)}
-    try:
+    with writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
-        try:
-            for name, text in texts.items():
-                drafts[name].write_text(text, encoding="utf-8", newline="")
-            for name, table in tables.items():
-                write_csv(table.rows, table.columns, drafts[name])
-            for name, draft in drafts.items():
-                draft.replace(folder / name)
-        finally:
-            for draft in drafts.values():
-                draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise StoreError(f"cannot save in {folder}: {error.strerror}; choose another") from error
+    # result.json is replaced first, so that a folder with any file of ours says whose it is.
+    with replacing(folder, [*texts, *tables]) as drafts:
+        for name, text in texts.items():
+            drafts[name].write_text(text, encoding="utf-8", newline="")
+        for name, table in tables.items():
+            write_csv(table.rows, table.columns, drafts[name])
     return folder
 
 

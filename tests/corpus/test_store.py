@@ -71,9 +71,10 @@ def test_a_text_that_leaves_the_input_leaves_the_disk(tmp_path):
 
 def test_a_new_model_annotates_again(tmp_path, monkeypatch):
     store(tmp_path)
-    monkeypatch.setattr(pipeline, "_origin", lambda annotator: "a newer one")
+    monkeypatch.setattr(pipeline, "_weights", lambda annotator: ", newer")
     corpus = store(tmp_path)
-    assert (corpus.summary.annotated, corpus.layers["entities"]) == (3, ["a newer one"])
+    assert corpus.summary.annotated == 3
+    assert corpus.layers["entities"][0].endswith(", newer")
 
 
 def test_a_correction_to_a_layer_is_a_change(tmp_path):

@@ -3,7 +3,6 @@
 import os
 import re
 import shutil
-import tempfile
 import unicodedata
 from collections.abc import Sequence
 from functools import cache, lru_cache
@@ -13,8 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fabula.annotators.models import cache_folder, session
-from fabula.errors import ModelError
+from fabula.annotators.models import cache_folder, cached, session
 
 SIZE = 384
 DEPTHS = (2, 4, 6)
@@ -60,30 +58,21 @@ def meaning(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
     return mean / (np.linalg.norm(mean) or np.float32(1))
 
 
-def folder() -> Path:
+def folder(fetch: bool = True) -> Path:
     """Where the model lies, after fetching it if this is its first use."""
     path = cache_folder() / "all-MiniLM-L6-v2"
-    for name in (_VOCABULARY, _MODEL):
-        if not (path / name).is_file():
-            try:
-                _fetch(name, path / name)
-            except Exception as error:  # the hub's client passes on those of its HTTP library
-                raise ModelError(
-                    f"cannot fetch the encoder {_REPOSITORY} from Hugging Face "
-                    f"({type(error).__name__}); connect and try again, or copy its files "
-                    f"{_VOCABULARY} and {_MODEL} into {path}"
-                ) from error
-    return path
+    return cached(path, (_VOCABULARY, _MODEL), "Hugging Face", _fetch if fetch else None)
 
 
-def _fetch(name: str, path: Path) -> None:
+def _fetch(scratch: Path) -> Path:
     os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
     from huggingface_hub import hf_hub_download
 
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
-        fetched = hf_hub_download(_REPOSITORY, name, revision=_REVISION)
-        Path(shutil.copy(fetched, scratch)).replace(path)  # other workers see all of it or none
+    for name in (_VOCABULARY, _MODEL):
+        path = scratch / "model" / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(hf_hub_download(_REPOSITORY, name, revision=_REVISION), path)
+    return scratch / "model"
 
 
 def _read(windows: list[NDArray[np.int64]]) -> list[NDArray[np.float32]]:

@@ -1,7 +1,9 @@
-"""Finding the parser model, and fetching it on first use."""
+"""Finding the models that are not shipped, and fetching them on first use."""
 
 import os
-import tempfile
+import shutil
+from collections.abc import Callable, Sequence
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -9,6 +11,7 @@ from typing import Any
 from platformdirs import user_cache_path
 
 from fabula.errors import ModelError
+from fabula.files import sync
 
 WEIGHTS = Path(__file__).parents[1] / "weights"
 DEFAULT_PARSER = "en_core_web_sm"
@@ -20,7 +23,7 @@ def cache_folder() -> Path:
     return Path(os.environ.get("FABULA_CACHE") or user_cache_path("fabula", appauthor=False))
 
 
-def parser_folder(name: str) -> Path:
+def parser_folder(name: str, fetch: bool = True) -> Path:
     """The folder of a spaCy pipeline: one that is given, installed, cached or fetched."""
     if (Path(name) / "config.cfg").is_file():
         return Path(name).resolve()
@@ -34,15 +37,48 @@ def parser_folder(name: str) -> Path:
             f"or one of {', '.join(sorted(_FETCHABLE))}"
         )
     folder = cache_folder() / f"{name}-{_VERSION}"
-    if not (folder / "config.cfg").is_file():
-        try:
-            _fetch(name, folder)
-        except Exception as error:  # rattler's errors share no base class
-            cause = str(error).splitlines()[0] if str(error) else type(error).__name__
-            raise ModelError(
-                f"cannot fetch the parser {name} from conda-forge ({cause}); connect and try "
-                f"again, or copy the folder {folder.name} of spaCy's package into {folder.parent}"
-            ) from error
+    return cached(folder, ["config.cfg"], "conda-forge", partial(_fetch, name) if fetch else None)
+
+
+def cached(
+    folder: Path, files: Sequence[str], source: str, fetch: Callable[[Path], Path] | None
+) -> Path:
+    """A model's folder in the cache, which gets all of the model or nothing.
+
+    If it lacks one of `files`, `fetch` makes such a folder within the scratch folder it is given.
+    """
+    from filelock import FileLock
+
+    def whole() -> bool:
+        return all((folder / name).is_file() for name in files)
+
+    if whole():
+        return folder
+    cure = f"run `fabula fetch` with a connection, and copy {folder.name} into {folder.parent}"
+    if fetch is None:
+        raise ModelError(f"{folder} is not there; {cure}")
+    scratch = folder.with_name(".fetching")
+    try:
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder.with_name("fetch.lock")):
+            if whole():  # another process was quicker
+                return folder
+            shutil.rmtree(scratch, ignore_errors=True)  # of a process that was killed
+            scratch.mkdir()
+            try:
+                fetched = fetch(scratch)
+                for path in fetched.rglob("*"):
+                    sync(path)
+                shutil.rmtree(folder, ignore_errors=True)
+                fetched.rename(folder)
+            finally:
+                shutil.rmtree(scratch, ignore_errors=True)
+    except Exception as error:  # the errors of the two clients share no base class
+        cause = (str(error) or type(error).__name__).splitlines()[0][:200]
+        raise ModelError(
+            f"cannot fetch {folder.name} from {source} ({cause}); connect and try again, or on "
+            f"another machine {cure}"
+        ) from error
     return folder
 
 
@@ -55,21 +91,14 @@ def session(model: bytes | Path) -> Any:
     return onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
 
 
-def _fetch(name: str, folder: Path) -> None:
+def _fetch(name: str, scratch: Path) -> Path:
     import asyncio
     from concurrent.futures import ThreadPoolExecutor
 
-    from filelock import FileLock
-
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(folder.parent / "fetch.lock"):
-        if folder.exists():  # another process was quicker
-            return
-        with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
-            # In a thread of its own, because a notebook's thread already runs an event loop.
-            with ThreadPoolExecutor(1) as thread:
-                thread.submit(asyncio.run, _download(name, Path(scratch))).result()
-            (Path(scratch) / "package" / "site-packages" / name / folder.name).rename(folder)
+    # In a thread of its own, because a notebook's thread already runs an event loop.
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(asyncio.run, _download(name, scratch)).result()
+    return scratch / "package" / "site-packages" / name / f"{name}-{_VERSION}"
 
 
 async def _download(name: str, scratch: Path) -> None:

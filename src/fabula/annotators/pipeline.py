@@ -1,76 +1,35 @@
-"""Which annotator makes which layer, and running those that a document needs."""
+"""Running the annotators that a document needs, and telling which stored layers still hold."""
 
 import hashlib
 import json
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass, field
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import Any, NamedTuple
+from typing import Any
 
-from fabula.annotators.models import DEFAULT_PARSER, WEIGHTS, parser_folder
-from fabula.document import Document, Layer
-from fabula.errors import InputError
-from fabula.version import __version__
-
-SYNTAX: tuple[Layer, ...] = ("tokens", "sentences", "tags", "lemmas", "dependencies")
-
-
-class Annotator(NamedTuple):
-    """A function of a document and its `Tree` that fills in those of `makes` which are missing."""
-
-    function: str  # named, not imported, so that a run with nothing to do loads no model
-    makes: tuple[Layer, ...]
-    needs: tuple[Layer, ...] = ()  # besides syntax
-    weights: tuple[str, ...] = ()
-
-
-def _story(*names: str) -> tuple[str, ...]:
-    return tuple(f"story/default/{name}" for name in ("tokens.onnx", *names))
-
-
-_TALES = ("tales.npz",)
-_PLOT: tuple[Layer, ...] = ("quotes", "events", "participants", "personae")
-
-ANNOTATORS = (
-    Annotator("quotes:annotate", ("quotes",)),
-    Annotator(
-        "coreference:annotate", ("names", "entities"), ("quotes",), ("mentions.onnx", "links.onnx")
-    ),
-    Annotator("events:annotate", ("events",), ("quotes",)),
-    Annotator(
-        "events:annotate_participants",
-        ("participants",),
-        ("events", "entities"),
-        ("intransitive.txt",),
-    ),
-    Annotator("entity_types:annotate", ("types",), ("participants", "names")),
-    Annotator("triggers:annotate", ("triggers",), ("participants", "quotes"), _story()),
-    Annotator("modality:annotate", ("modality",), ("triggers",)),
-    Annotator("triggers:annotate_vectors", ("vectors",), ("triggers",)),
-    Annotator("times:annotate", ("times",)),
-    Annotator(
-        "time_links:annotate",
-        ("time_links",),
-        ("triggers", "modality", "times"),
-        _story("pairs.onnx", "anchors.txt.xz", "order.txt.xz"),
-    ),
-    Annotator(
-        "plot_links:annotate",
-        ("plot_links",),
-        ("triggers", "modality"),
-        _story(
-            "pairs.onnx", "coreference.txt.xz", "links.txt.xz", "spread.txt.xz", "direction.txt.xz"
-        ),
-    ),
-    Annotator("tales.senses:annotate", ("senses",), ("events", "quotes"), _TALES),
-    Annotator("tales.subordination:annotate", ("subordination",), ("events", "quotes"), _TALES),
-    Annotator("tales.cast:annotate", ("personae",), _PLOT[:-1], _TALES),
-    Annotator("tales.valence:annotate", ("valences",), (*_PLOT, "subordination"), _TALES),
-    Annotator("tales.functions:annotate", ("functions",), _PLOT, _TALES),
+from fabula.annotators.layers import (
+    ANNOTATORS,
+    DATED,
+    ENCODED,
+    FIRST,
+    MAKERS,
+    REVISIONS,
+    SYNTAX,
+    Annotator,
+    above,
+    below,
+    erase,
 )
-"""Each comes after those whose layers it needs."""
+from fabula.annotators.models import DEFAULT_PARSER, WEIGHTS, parser_folder
+from fabula.annotators.own import Function, Own
+from fabula.document import GOLD, Document, Layer
+from fabula.errors import InputError, ModelError
+
+__all__ = ["ALL_LAYERS", "SCHEMA_LAYERS", "STORY_LAYERS", "SYNTAX", "TALE_LAYERS", "Pipeline"]
+
+Origins = Mapping[Layer, str]
 
 SCHEMA_LAYERS: tuple[Layer, ...] = ("sentences", "entities", "types", "events", "participants")
 STORY_LAYERS: tuple[Layer, ...] = (
@@ -78,15 +37,20 @@ STORY_LAYERS: tuple[Layer, ...] = (
     *("triggers", "modality", "vectors", "times", "time_links", "plot_links"),
 )
 TALE_LAYERS: tuple[Layer, ...] = ("sentences", "senses", "personae", "valences", "functions")
-ALL_LAYERS = (*SYNTAX, *(layer for annotator in ANNOTATORS for layer in annotator.makes))
+ALL_LAYERS = (*SYNTAX, *MAKERS)
 
 
 @dataclass(frozen=True)
 class Pipeline:
-    """Gives documents some layers, and those that these rest on. It never overwrites one."""
+    """Gives documents some layers, and those that these rest on. It never overwrites a gold one.
+
+    `own` has a user's function for some layers, which are always made, in place of fabula's.
+    """
 
     layers: tuple[Layer, ...] = SCHEMA_LAYERS
     parser: str = DEFAULT_PARSER
+    own: Mapping[Layer, Function] = field(default_factory=dict, hash=False)
+    _own: dict[Layer, Own] = field(init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         if unknown := [layer for layer in self.layers if layer not in ALL_LAYERS]:
@@ -94,23 +58,130 @@ class Pipeline:
                 f"there is no annotator for the layer {unknown[0]!r}; "
                 f"choose from {', '.join(ALL_LAYERS)}"
             )
+        if not isinstance(self.own, Mapping):
+            raise InputError('annotators must name the layer of each: {"entities": function}')
+        object.__setattr__(self, "_own", {x: Own.of(x, f) for x, f in self.own.items()})
+
+    def kept(self, given: Origins) -> dict[Layer, str]:
+        """A document's layers, less the predicted ones that a user's function replaces or moves."""
+        gold = [layer for layer, origin in given.items() if origin == GOLD]
+        if taken := [layer for layer in gold if layer in self.own]:
+            raise InputError(
+                f"the input has gold {taken[0]}, which {self._own[taken[0]].name} may not replace; "
+                "give the plain texts, or leave the function out"
+            )
+        replaced = above(self.own, gold)
+        return {layer: origin for layer, origin in given.items() if layer not in replaced}
 
     def missing(self, present: Iterable[Layer]) -> list[Layer]:
         """The layers that would be made for a document that has these."""
-        present = set(present)
-        needed = set(self.layers) - present
-        if not needed:
-            return []
-        for annotator in reversed(ANNOTATORS):
-            if needed.intersection(annotator.makes):
-                needed |= {*annotator.makes, *annotator.needs} - present
-        return [layer for layer in ALL_LAYERS if layer in needed or layer in {*SYNTAX} - present]
+        needed = below((*self.layers, *self.own), set(present).difference(self.own))
+        return [layer for layer in ALL_LAYERS if layer in needed]
 
     def origin(self, layer: Layer) -> str:
-        """What makes a layer. When this changes, stored documents are annotated again."""
+        """What makes a layer. When this changes, stored documents have it made again."""
+        if layer in self._own:
+            return self._own[layer].origin
         if layer in SYNTAX:
-            return self._parser_origin
-        return _origin(next(annotator for annotator in ANNOTATORS if layer in annotator.makes))
+            revision = REVISIONS["syntax"]
+            return self._parser_origin + ("" if revision == FIRST else f", fabula {revision}")
+        annotator = MAKERS[layer]
+        return f"fabula {REVISIONS[annotator.makes[-1]]}{_weights(annotator)}"
+
+    def reusable(self, given: Origins, stored: Origins, redated: bool = False) -> set[Layer]:
+        """Those layers of a stored copy of a document that need not be made again.
+
+        `given` are those that it has in the input, and the copy too. `redated` says that its title
+        or date may differ from the copy's.
+        """
+        given = self.kept(given)
+        made, wanted = stored.keys() - given.keys(), self.missing(given)
+        doubtful = {layer for layer, own in self._own.items() if redated or not own.lasting}
+        doubtful.update(DATED if redated else ())
+
+        def changed(layers: Iterable[Layer]) -> set[Layer]:
+            return {x for x in layers if x in doubtful or stored.get(x) != self.origin(x)}
+
+        if not changed(wanted) and not redated:
+            return made
+        gone = changed({*wanted, *made.intersection(ALL_LAYERS)})
+        if gone.intersection(SYNTAX):
+            return set()
+        # One run of an annotator writes all its layers.
+        gone |= {x for y in gone - self._own.keys() for x in MAKERS[y].makes if x not in given}
+        gone = above(gone, given)
+        if not gone & made:
+            return made
+        # Annotators add to the layers that they are given, and that cannot be told apart later.
+        if given.keys() - SYNTAX:
+            return made.intersection(SYNTAX)
+        return made - above({*gone, *self.own})
+
+    def __call__(self, document: Document) -> Document:
+        """Annotate a document in place."""
+        return self.resume(document, None)
+
+    def resume(
+        self, document: Document, stored: Document | None, redated: bool = False
+    ) -> Document:
+        """Annotate a document, taking the `reusable` layers from its stored copy."""
+        from fabula.annotators.events import complete
+        from fabula.annotators.tree import Tree
+
+        given = self.kept(document.layers)
+        reused = self.reusable(given, stored.layers, redated) if stored else set()
+        erase(document, document.layers.keys() - given.keys())
+        origins = dict(given)
+        if stored is not None and reused:
+            origins |= {layer: stored.layers[layer] for layer in reused}
+            _take_over(document, stored, reused)
+        missing = [layer for layer in self.missing(given) if layer not in reused]
+        # Annotators look here for the layers that they must leave as they are.
+        document.layers = dict(given)
+        if set(missing).intersection(SYNTAX):
+            _parser(self.parser)(document)
+        origins |= {layer: self.origin(layer) for layer in missing if layer in SYNTAX}
+        document.layers |= {layer: own.origin for layer, own in self._own.items()}
+        tree = Tree(document) if document.tokens and origins.keys() >= {*SYNTAX} else None
+        if tree:
+            complete(document, tree)
+        for annotator in ANNOTATORS:
+            layers = [layer for layer in annotator.makes if layer in missing]
+            if tree and not self._own.keys() >= {*layers}:
+                _function(annotator)(document, tree)
+            for layer in layers:
+                if tree and layer in self._own:
+                    self._own[layer](document, origins)
+                    complete(document, tree)
+                origins[layer] = self.origin(layer)
+        document.layers = given | {x: origins[x] for x in ALL_LAYERS if x in origins}
+        return document
+
+    def fetch(self, layers: Collection[Layer]) -> dict[Layer, str]:
+        """Fetch the models of these layers, once and not in each worker, and give their origins."""
+        from fabula.annotators import encoder
+
+        origins = {x: self.origin(x) for x in ALL_LAYERS if x in layers and x not in self.own}
+        if origins.keys() & ENCODED:
+            encoder.folder()
+        return origins
+
+    def check_models(self, origins: Origins) -> None:
+        """On another machine: raise unless it has the models that gave these origins."""
+        from fabula.annotators import encoder
+
+        try:
+            if origins.keys() & SYNTAX:
+                parser_folder(self.parser, fetch=False)
+            if origins.keys() & ENCODED:
+                encoder.folder(fetch=False)
+        except ModelError as error:
+            raise ModelError(f"lacks a model: {error}") from error
+        for layer, origin in origins.items():
+            if self.origin(layer) != origin:
+                raise ModelError(
+                    f"makes {layer} with {self.origin(layer)}, not {origin}; install the same there"
+                )
 
     @cached_property
     def _parser_origin(self) -> str:
@@ -122,22 +193,14 @@ class Pipeline:
         # Pipelines that users train all have one name and version, unless they change them.
         return f"{name}, weights {_digest(sorted(folder.glob('*/model')))}"
 
-    def __call__(self, document: Document) -> Document:
-        """Annotate a document in place."""
-        from fabula.annotators.events import complete
-        from fabula.annotators.tree import Tree
 
-        missing = self.missing(document.layers)
-        if set(missing).intersection(SYNTAX):
-            _parser(self.parser)(document)
-        if document.tokens and {*SYNTAX} <= {*missing, *document.layers}:
-            tree = Tree(document)
-            complete(document, tree)
-            for annotator in ANNOTATORS:
-                if set(missing).intersection(annotator.makes):
-                    _function(annotator)(document, tree)
-        document.layers = document.layers | {layer: self.origin(layer) for layer in missing}
-        return document
+def _take_over(document: Document, stored: Document, reused: set[Layer]) -> None:
+    fields = ["tokens", "sentences"]
+    if reused.difference(SYNTAX):
+        erase(stored, stored.layers.keys() - reused - document.layers.keys())
+        fields += [layer for layer in MAKERS if hasattr(stored, layer)] + ["frames", "fit"]
+    for name in fields:
+        setattr(document, name, getattr(stored, name))
 
 
 @lru_cache(maxsize=1)
@@ -153,11 +216,9 @@ def _function(annotator: Annotator) -> Callable[[Document, Any], None]:
 
 
 @cache
-def _origin(annotator: Annotator) -> str:
-    if not annotator.weights:
-        return f"fabula {__version__}"
-    weights = _digest(WEIGHTS / name for name in annotator.weights)
-    return f"fabula {__version__}, weights {weights}"
+def _weights(annotator: Annotator) -> str:
+    paths = [WEIGHTS / name for name in annotator.weights]
+    return f", weights {_digest(paths)}" if paths else ""
 
 
 def _digest(paths: Iterable[Path]) -> str:

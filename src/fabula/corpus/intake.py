@@ -1,57 +1,83 @@
-"""The first pass over the input: which documents there are, and which of them repeat others."""
+"""The first pass over the input: which documents there are, and which of them repeat others.
+
+Their content waits in one scratch file and their list in another, so that memory stays flat.
+"""
 
 import hashlib
-from collections.abc import Iterable
+import shutil
+import sqlite3
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import IO, Any
 
 import msgspec
 
 from fabula.corpus.shards import CONTENT, METADATA
-from fabula.document import Document, Layer
+from fabula.document import Document
 from fabula.errors import InputError
 
+_SCRATCH, _SPOOL = ".input-", "documents"
+_TABLES = """
+PRAGMA journal_mode = OFF;
+PRAGMA synchronous = OFF;
+PRAGMA cache_size = -16000;
+CREATE TABLE ids (id TEXT PRIMARY KEY, text BLOB, source TEXT) WITHOUT ROWID;
+CREATE TABLE entries (
+    text BLOB UNIQUE,  -- a digest of the text, less its white space
+    id TEXT UNIQUE,
+    key TEXT,  -- a digest of all that annotation reads
+    basis TEXT UNIQUE,  -- the same, less title and date
+    given BLOB,  -- the origins of the layers that it came with
+    characters INTEGER,
+    offset INTEGER, length INTEGER,  -- its place in the spool
+    metadata BLOB,
+    -- Its best stored copy: where, with which layers, and how much is left to do.
+    shard TEXT, stored_key TEXT, layers INTEGER, todo INTEGER
+);
+"""
 
-@dataclass(slots=True)
-class Entry:
-    """A distinct document, less its content, which waits in a file so that memory stays flat."""
 
-    key: str  # a digest of all that annotation reads
-    metadata: dict[str, Any]
-    given: dict[Layer, str]
-    characters: int
-    place: tuple[int, int]  # offset and length in that file
+@dataclass
+class Intake:
+    entries: sqlite3.Connection  # its table `entries` has a row for each distinct document
+    spool: Path
+    repeats: int
 
 
-def take_in(documents: Iterable[Document], spool: IO[bytes]) -> tuple[list[Entry], int]:
-    """The distinct documents in order of id, and the number of repeats.
+@contextmanager
+def taken_in(documents: Iterable[Document], folder: Path) -> Iterator[Intake]:
+    """Read all documents into a scratch folder within `folder`.
 
     Texts that differ only in white space are one. It has the categories of all its copies, and
     the rest from the copy with the most layers or else the first id, whatever the input's order.
     """
-    entries: dict[str, Entry] = {}
-    owners: dict[str, tuple[str, str | None]] = {}
-    count = 0
-    for count, document in enumerate(documents, 1):  # noqa: B007
-        entry = _entry(document, spool)
-        text = _digest("".join(document.text.split()))
-        other_text, other_source = owners.setdefault(document.id, (text, document.source))
-        if other_text != text:
-            places = " and ".join(dict.fromkeys(filter(None, (other_source, document.source))))
-            raise InputError(
-                f"two different texts have the id {document.id!r}{places and f' ({places})'}; "
-                "give each its own, or name another column with --id-column"
-            )
-        if copy := entries.get(text):
-            categories = sorted({*copy.metadata["categories"], *document.categories})
-            entry = min(entry, copy, key=lambda e: (-len(e.given), e.metadata["id"], e.key))
-            entry.metadata["categories"] = categories
-        entries[text] = entry
-    spool.flush()
-    return sorted(entries.values(), key=lambda entry: entry.metadata["id"]), count - len(entries)
+    for leftover in folder.glob(f"{_SCRATCH}*"):  # of a run that was killed
+        shutil.rmtree(leftover, ignore_errors=True)
+    with tempfile.TemporaryDirectory(None, _SCRATCH, folder, True) as scratch:
+        shutil.copymode(folder, scratch)  # workers may run as another user
+        # This run alone uses the file, and network file systems may have no locks.
+        address = f"{Path(scratch, 'entries').as_uri()}?nolock=1"
+        try:
+            with closing(sqlite3.connect(address, uri=True)) as entries:
+                entries.executescript(_TABLES)
+                with Path(scratch, _SPOOL).open("wb") as spool:
+                    repeats = sum(_add(document, entries, spool) for document in documents)
+                yield Intake(entries, Path(scratch, _SPOOL), repeats)
+        except sqlite3.OperationalError as error:
+            if not error.sqlite_errorname.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
+                raise
+            raise OSError(str(error)) from error
 
 
-def _entry(document: Document, spool: IO[bytes]) -> Entry:
+def text_digest(text: str) -> bytes:
+    return hashlib.sha256("".join(text.split()).encode()).digest()[:16]
+
+
+def _add(document: Document, entries: sqlite3.Connection, spool: IO[bytes]) -> bool:
+    """Returns whether it repeats a text."""
     try:
         data = msgspec.msgpack.encode(document)
     except UnicodeEncodeError as error:
@@ -59,10 +85,43 @@ def _entry(document: Document, spool: IO[bytes]) -> Entry:
             f"the document {document.id!a} holds half a character ({error.object[error.start]!a}); "
             "remove that from its text or metadata"
         ) from error
-    place = spool.tell(), spool.write(data)
-    key = _digest([getattr(document, name) for name in (*CONTENT, "title", "date")])
-    metadata = {name: getattr(document, name) for name in METADATA}
-    return Entry(key, metadata, document.layers, len(document.text), place)
+    text = text_digest(document.text)
+    _check_id(document, text, entries)
+    content = [getattr(document, name) for name in CONTENT]
+    key = _digest([*content, document.title, document.date])
+    metadata: dict[str, Any] = {name: getattr(document, name) for name in METADATA}
+    query = "SELECT given, key, metadata FROM entries WHERE text = ?"
+    if copy := entries.execute(query, [text]).fetchone():
+        given, other = msgspec.msgpack.decode(copy[0]), msgspec.msgpack.decode(copy[2])
+        categories = sorted({*other["categories"], *document.categories})
+        metadata["categories"] = other["categories"] = categories
+        if (-len(given), other["id"], copy[1]) < (-len(document.layers), document.id, key):
+            update = "UPDATE entries SET metadata = ? WHERE text = ?"
+            entries.execute(update, (msgspec.msgpack.encode(other), text))
+            return True
+    entries.execute(
+        "REPLACE INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL, NULL, NULL)",
+        (
+            *(text, document.id, key, _digest(content)),
+            *(msgspec.msgpack.encode(document.layers), len(document.text)),
+            *(spool.tell(), spool.write(data), msgspec.msgpack.encode(metadata)),
+        ),
+    )
+    return copy is not None
+
+
+def _check_id(document: Document, text: bytes, entries: sqlite3.Connection) -> None:
+    row = document.id, text, document.source
+    if entries.execute("INSERT OR IGNORE INTO ids VALUES (?, ?, ?)", row).rowcount:
+        return
+    query = "SELECT text, source FROM ids WHERE id = ?"
+    other_text, other_source = entries.execute(query, [document.id]).fetchone()
+    if other_text != text:
+        places = " and ".join(dict.fromkeys(filter(None, (other_source, document.source))))
+        raise InputError(
+            f"two different texts have the id {document.id!r}{places and f' ({places})'}; "
+            "give each its own, or name another column with --id-column"
+        )
 
 
 def _digest(value: object) -> str:

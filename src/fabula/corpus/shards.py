@@ -1,10 +1,11 @@
 """Documents as rows of Parquet, with a column for each field of the document model."""
 
 import hashlib
-import uuid
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,7 @@ from fabula.errors import StoreError
 METADATA = ("id", "title", "categories", "date", "source", "meta", "salient")
 """The fields that the catalog holds, so that renaming or regrouping documents rewrites no shard."""
 CONTENT = tuple(name for name in Document.__struct_fields__ if name not in METADATA)
+_GROUP_BYTES = 2_000_000  # of Arrow rows, all of which are decoded to read one document
 
 
 def _arrow(kind: inspect.Type) -> pa.DataType:
@@ -44,36 +46,67 @@ def schema(fields: Sequence[str], *strings: str) -> pa.Schema:
     return pa.schema([*((s, pa.string()) for s in strings), *((f, _types()[f]) for f in fields)])
 
 
-def write_shard(keys: list[str], documents: list[Document], folder: Path) -> str:
-    """Store documents under their keys, and return the file's name, which is its checksum."""
+def as_shard(keys: dict[str, list[str]], documents: list[Document]) -> bytes:
+    """The content of a shard: some columns of keys, and the documents."""
     columns = {name: [getattr(d, name) for d in documents] for name in CONTENT}
-    table = pa.table({"key": keys, **msgspec.to_builtins(columns)}, schema(CONTENT, "key"))
-    data = encode(table)
-    write_file(folder / shard_name(data), data)
-    return shard_name(data)
+    return encode(pa.table(keys | msgspec.to_builtins(columns), schema(CONTENT, *keys)))
 
 
 def shard_name(data: bytes) -> str:
+    """A shard is named by its checksum."""
     return f"{hashlib.sha256(data).hexdigest()[:24]}.parquet"
+
+
+def writer(sink: Any, columns: pa.Schema) -> pq.ParquetWriter:
+    return pq.ParquetWriter(
+        sink, columns, compression="zstd", write_page_checksum=True, write_statistics=False
+    )
 
 
 def encode(table: pa.Table) -> bytes:
     sink = pa.BufferOutputStream()
-    pq.write_table(
-        table, sink, compression="zstd", write_page_checksum=True, write_statistics=False
-    )
+    with writer(sink, table.schema) as parquet:
+        groups = 1 + table.nbytes // _GROUP_BYTES
+        parquet.write_table(table, row_group_size=1 + len(table) // groups)
     return sink.getvalue().to_pybytes()
 
 
 def read_table(path: Path, columns: Sequence[str] | None = None) -> pa.Table:
+    """Those of the columns that the file has."""
+    with _opened(path) as parquet:
+        return parquet.read(columns, use_threads=False)
+
+
+def read_rows(path: Path, keys: Sequence[str], columns: Sequence[str]) -> pa.Table:
+    """The rows with these keys, in their order. Only the groups that hold them are read."""
+    with _opened(path) as parquet:
+        stored = parquet.read(["key"], use_threads=False)["key"].to_pylist()
+        if stored == keys:
+            return parquet.read(columns, use_threads=False)
+        numbers = {key: number for number, key in enumerate(stored)}
+        wanted = [numbers[key] for key in keys]
+        sizes = [parquet.metadata.row_group(n).num_rows for n in range(parquet.num_row_groups)]
+        starts = [0, *accumulate(sizes)]
+        groups = sorted({bisect_right(starts, number) - 1 for number in wanted})
+        read = (number for n in groups for number in range(starts[n], starts[n + 1]))
+        places = {number: place for place, number in enumerate(read)}
+        table = parquet.read_row_groups(groups, columns, use_threads=False)
+        return table.take([places[number] for number in wanted])
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[pq.ParquetFile]:
     try:
         with path.open("rb") as file:
-            parquet = pq.ParquetFile(file, page_checksum_verification=True)
-            return parquet.read(columns, use_threads=False)
-    except (OSError, ValueError, pa.ArrowException) as error:
-        raise StoreError(
-            f"{path} is missing or damaged; annotate the texts again into the same folder"
-        ) from error
+            yield pq.ParquetFile(file, page_checksum_verification=True)
+    except (OSError, ValueError, KeyError, pa.ArrowException) as error:
+        raise damaged(path) from error
+
+
+def damaged(path: Path) -> StoreError:
+    return StoreError(
+        f"{path} is missing or damaged; annotate the texts again into the same folder"
+    )
 
 
 def rows(table: pa.Table) -> list[dict[str, Any]]:
@@ -82,25 +115,3 @@ def rows(table: pa.Table) -> list[dict[str, Any]]:
         for record in records:
             record[name] = dict(record[name])
     return records
-
-
-def write_file(path: Path, data: bytes) -> None:
-    """A reader sees the old file or the new one, never a part."""
-    draft = path.with_name(f".{uuid.uuid4().hex}.draft")
-    with writing(path.parent):
-        try:
-            draft.write_bytes(data)
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
-
-
-@contextmanager
-def writing(folder: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise StoreError(
-            f"cannot write in {folder} ({error.strerror}); put that right or choose another "
-            "folder, and run again"
-        ) from error

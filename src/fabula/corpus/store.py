@@ -2,11 +2,16 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Self
 
 import msgspec
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from msgspec import Struct
+from numpy.typing import NDArray
 
 from fabula.corpus import shards
 from fabula.document import Document, Layer
@@ -14,6 +19,7 @@ from fabula.errors import InputError, StoreError
 
 FORMAT_VERSION = 1
 MANIFEST, CATALOG, SHARDS = "corpus.json", "catalog.parquet", "shards"
+_AT_ONCE = 1000  # documents held as Arrow rows while they are handed out in order
 
 
 class Manifest(Struct):
@@ -25,7 +31,7 @@ class Manifest(Struct):
 class Summary(Struct):
     """What the run that wrote a corpus met in its input."""
 
-    annotated: int = 0  # documents that were new or had changed
+    annotated: int = 0  # documents that were new, had changed or lacked a layer
     repeats: int = 0  # further copies of a text, counted once
     left_out: list[tuple[str, str]] = []  # (file or row, cause)
     flaws: dict[str, int] = {}  # kind of flaw in an annotated file -> how often
@@ -52,20 +58,59 @@ def check_manifest(folder: Path) -> None:
         )
 
 
+@dataclass(frozen=True)
+class Part:
+    """Documents of a corpus that lie in one shard: small enough to hand to a worker."""
+
+    shard: Path
+    numbers: NDArray[np.int64]  # their rows in the corpus's catalog, rising
+    keys: pa.ChunkedArray
+    catalog: pa.Table
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    def table(self, columns: Sequence[str]) -> pa.Table:
+        """`id` and these fields. A path such as "events.list.element.lemma" reads that alone."""
+        try:
+            table = shards.read_rows(self.shard, self.keys.to_pylist(), columns)
+        except StoreError:
+            self._check_current()
+            raise
+        return table.add_column(0, "id", self.catalog["id"])
+
+    def documents(self, columns: Sequence[str] = shards.CONTENT) -> Iterator[Document]:
+        """In order of id, with their metadata, their text and these fields."""
+        table = self.table(list(dict.fromkeys(("text", *columns))))
+        for place, metadata in enumerate(shards.rows(self.catalog)):
+            yield msgspec.convert(metadata | shards.rows(table.slice(place, 1))[0], Document)
+
+    def _check_current(self) -> None:
+        """A shard's content never changes, so another run can only have taken it away."""
+        folder = self.shard.parents[1]
+        if (folder / CATALOG).exists() and not self.shard.exists():
+            named = shards.read_table(folder / CATALOG, ["shard"])["shard"].unique().to_pylist()
+            if self.shard.name not in named:
+                raise StoreError(
+                    f"another run has changed {folder} since it was opened; open it or run again"
+                ) from None
+
+
 class Corpus:
     """Annotated documents on disk. Iterating gives them as `Document`s, in order of id."""
 
     def __init__(self, path: Path, table: pa.Table) -> None:
         self.path = path
         self.summary = msgspec.json.decode(table.schema.metadata[b"summary"], type=Summary)
-        self.catalog = table.select(shards.METADATA).replace_schema_metadata()
+        table = table.replace_schema_metadata().combine_chunks()
+        self.catalog = table.select(shards.METADATA)
         """The metadata of each document, in order of id."""
-        places = zip(table["shard"].to_pylist(), table["key"].to_pylist(), strict=True)
-        self._places: list[tuple[str, str]] = list(places)
-        self._ids: list[str] = table["id"].to_pylist()
+        self.keys = table["key"]
+        """For each row of the catalog, a digest of the text, title, date and given layers."""
+        self._shards = table["shard"].combine_chunks().dictionary_encode()
 
     @classmethod
-    def open(cls, path: str | os.PathLike[str]) -> "Corpus":
+    def open(cls, path: str | os.PathLike[str]) -> Self:
         """Open a corpus, or the one that lies beside a result."""
         folder = Path(path).expanduser()
         if not is_corpus(folder) and is_corpus(folder / "corpus"):
@@ -73,7 +118,10 @@ class Corpus:
         check_manifest(folder)
         if not (folder / CATALOG).exists():
             raise StoreError(f"{folder} is unfinished; run the command that began it again")
-        return cls(folder.absolute(), shards.read_table(folder / CATALOG))
+        try:
+            return cls(folder.absolute(), shards.read_table(folder / CATALOG))
+        except (KeyError, TypeError, ValueError, msgspec.DecodeError) as error:
+            raise shards.damaged(folder / CATALOG) from error
 
     @property
     def layers(self) -> dict[Layer, list[str]]:
@@ -81,7 +129,7 @@ class Corpus:
         return self.summary.layers
 
     def __len__(self) -> int:
-        return len(self._ids)
+        return len(self.keys)
 
     def __iter__(self) -> Iterator[Document]:
         return self.documents()
@@ -92,42 +140,50 @@ class Corpus:
     def __repr__(self) -> str:
         return f"<Corpus of {len(self):,} documents in {self.path}>"
 
-    def batches(self, columns: Sequence[str]) -> Iterator[pa.Table]:
-        """`id` and these fields of the documents, a shard at a time, in no particular order."""
-        for numbers, table in self._read(range(len(self)), columns):
-            yield table.add_column(0, "id", self.catalog["id"].take(numbers))
-
     def documents(self, ids: Iterable[str] | None = None) -> Iterator[Document]:
         """All documents, or those with these ids, in order of id."""
-        numbers = list(range(len(self))) if ids is None else self._numbers(ids)
+        numbers = self._numbers(ids)
         for start in range(0, len(numbers), _AT_ONCE):
             some = numbers[start : start + _AT_ONCE]
-            found = {
-                number: table.slice(place, 1)
-                for held, table in self._read(some, shards.CONTENT)
-                for place, number in enumerate(held)
-            }
-            for number, metadata in zip(some, shards.rows(self.catalog.take(some)), strict=True):
-                yield msgspec.convert(metadata | shards.rows(found[number])[0], Document)
+            streams: dict[int, Iterator[Document]] = {}
+            for part in self._parts(some):
+                streams |= dict.fromkeys(part.numbers.tolist(), part.documents())
+            yield from (next(streams.pop(number)) for number in some.tolist())
 
-    def _numbers(self, ids: Iterable[str]) -> list[int]:
-        numbers = {id: number for number, id in enumerate(self._ids)}
-        try:
-            return sorted({numbers[id] for id in ([ids] if isinstance(ids, str) else ids)})
-        except KeyError as error:
-            raise InputError(f"{self.path} has no document with the id {error}") from None
+    def batches(
+        self, columns: Sequence[str], ids: Iterable[str] | None = None
+    ) -> Iterator[pa.Table]:
+        """`id` and these fields of the documents, a shard at a time, in no particular order."""
+        return (part.table(columns) for part in self._parts(self._numbers(ids)))
 
-    def _read(
-        self, numbers: Iterable[int], columns: Sequence[str]
-    ) -> Iterator[tuple[list[int], pa.Table]]:
-        """From each shard that holds some of these documents, their numbers and rows."""
-        held: dict[str, list[int]] = {}
-        for number in numbers:
-            held.setdefault(self._places[number][0], []).append(number)
-        for shard, some in held.items():
-            table = shards.read_table(self.path / SHARDS / shard, ["key", *columns])
-            row = {key: place for place, key in enumerate(table["key"].to_pylist())}
-            yield some, table.drop_columns("key").take([row[self._places[n][1]] for n in some])
+    def parts(self, ids: Iterable[str] | None = None) -> list[Part]:
+        """All documents, or those with these ids, shard by shard. Nothing is read yet."""
+        return list(self._parts(self._numbers(ids)))
 
+    def subset(self, ids: Iterable[str]) -> "Corpus":
+        """These documents alone, to hand to a worker. It reads the same files."""
+        numbers = self._numbers(ids)
+        table = self.catalog.take(numbers).append_column("key", self.keys.take(numbers))
+        table = table.append_column("shard", self._shards.take(numbers).dictionary_decode())
+        summary = Summary(layers=self.layers, complete=self.summary.complete)
+        metadata = {"summary": msgspec.json.encode(summary)}
+        return Corpus(self.path, table.replace_schema_metadata(metadata))
 
-_AT_ONCE = 1000  # documents held as Arrow rows while they are handed out in order
+    def _numbers(self, ids: Iterable[str] | None) -> NDArray[np.int64]:
+        if ids is None:
+            return np.arange(len(self))
+        wanted, known = {ids} if isinstance(ids, str) else set(ids), self.catalog["id"]
+        named = pa.array([id for id in wanted if isinstance(id, str)], pa.string())
+        numbers = np.flatnonzero(pc.is_in(known, named).to_numpy())
+        if len(numbers) < len(wanted):
+            absent = min(wanted.difference(known.take(numbers).to_pylist()), key=str)
+            raise InputError(f"{self.path} has no document with the id {absent!r}")
+        return numbers
+
+    def _parts(self, numbers: NDArray[np.int64]) -> Iterator[Part]:
+        held = self._shards.indices.to_numpy()[numbers]
+        order = np.argsort(held, kind="stable")
+        codes, starts = np.unique(held[order], return_index=True)
+        for code, some in zip(codes, np.split(numbers[order], starts)[1:], strict=True):
+            shard = self.path / SHARDS / self._shards.dictionary[code].as_py()
+            yield Part(shard, some, self.keys.take(some), self.catalog.take(some))

@@ -1,22 +1,21 @@
 """Bringing a stored corpus into line with its input, annotating only what it does not hold."""
 
 import os
-import re
-import shutil
-import tempfile
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 import pyarrow as pa
 
 from fabula.annotators.pipeline import Pipeline
 from fabula.corpus import parallel, shards
-from fabula.corpus.intake import Entry, take_in
+from fabula.corpus.intake import taken_in
+from fabula.corpus.runs import running
+from fabula.corpus.stock import SHARD, Stock
 from fabula.corpus.store import (
     CATALOG,
     FORMAT_VERSION,
@@ -28,19 +27,26 @@ from fabula.corpus.store import (
     check_manifest,
 )
 from fabula.document import Document, Layer
-from fabula.errors import StoreError
+from fabula.files import remove_drafts, replacing, write_file, writing
 from fabula.formats import Notes
 from fabula.progress import Progress, silent
 
-_SHARD = re.compile(r"[0-9a-f]{24}\.parquet")
 _SHARD_CHARACTERS = 60_000, 2_000_000  # the least and the most
+_SHARD_DOCUMENTS = 5000  # the most, however short they are
 _WORKER_CHARACTERS = 150_000  # less than this is done sooner than a worker starts
-_LOCK = ".lock"
+_UNFINISHED = "FROM entries WHERE todo IS NOT 0"
 
 
-class _Row(NamedTuple):
-    shard: str
-    layers: dict[Layer, str]
+class _Job(NamedTuple):
+    """A document to annotate: some columns of the intake's entries."""
+
+    key: str
+    basis: str
+    characters: int
+    offset: int
+    length: int
+    shard: str | None
+    stored_key: str | None
 
 
 def write_corpus(
@@ -50,50 +56,38 @@ def write_corpus(
     notes: Notes | None = None,
     jobs: int | None = None,
     progress: Progress = silent,
+    overwrite: bool = False,
 ) -> Corpus:
     """Make the folder hold these documents and no others, with the pipeline's layers.
 
     The catalog is replaced last, in one step. A run that is cut short leaves the corpus as it was,
-    and the next one uses the shards that it finished.
+    and the next one uses the shards that it finished. Without `overwrite`, a run that would
+    discard most of a large corpus is refused.
     """
     folder, notes = Path(path).expanduser().absolute(), notes or Notes()
     workers = parallel.workers(jobs)
-    with _claimed(folder), shards.writing(folder):
-        with tempfile.TemporaryDirectory(prefix=".input-", dir=folder) as scratch:
-            spool = Path(scratch, "documents")
-            with spool.open("wb") as file:
-                entries, repeats = take_in(_counted(documents, progress), file)
-            repeats += notes.repeats
-            stored = _stored(folder / SHARDS, entries, pipeline)
-            new = [entry for entry in entries if entry.key not in stored]
-            stored |= _annotate(new, spool, folder / SHARDS, pipeline, workers, progress)
-        summary = Summary(
-            len(new), repeats, list(notes.left_out), dict(sorted(notes.flaws.items()))
-        )
-        _commit(folder, entries, stored, summary)
-    return Corpus.open(folder)
+    with running(folder), writing(folder):
+        _prepare(folder)
+        with taken_in(_counted(documents, progress), folder) as intake:
+            stock = Stock(folder / SHARDS, intake.entries, pipeline)
+            if not overwrite:
+                stock.refuse_great_loss()
+            annotated = _annotate(stock, intake.spool, pipeline, workers, progress)
+            flaws = dict(sorted(notes.flaws.items()))
+            summary = Summary(annotated, intake.repeats + notes.repeats, [*notes.left_out], flaws)
+            _commit(folder, stock, summary)
+        return Corpus.open(folder)
 
 
-@contextmanager
-def _claimed(folder: Path) -> Iterator[None]:
-    """Make sure that the folder is ours, and that no other run is writing in it."""
-    from filelock import FileLock, Timeout
-
-    with shards.writing(folder):
-        folder.mkdir(parents=True, exist_ok=True)
-        if any(not child.name.startswith(".") for child in folder.iterdir()):
-            check_manifest(folder)
-        try:
-            lock = FileLock(folder / _LOCK, timeout=0).acquire()
-        except Timeout:
-            raise StoreError(f"another run is writing in {folder}; wait until it ends") from None
-    with lock:
-        with shards.writing(folder):
-            shards.write_file(folder / MANIFEST, msgspec.json.encode(Manifest(FORMAT_VERSION)))
-            (folder / SHARDS).mkdir(exist_ok=True)
-            for leftover in folder.glob(".input-*/documents"):  # of a run that was killed
-                shutil.rmtree(leftover.parent)
-        yield
+def _prepare(folder: Path) -> None:
+    """Make sure that the folder is ours, and clear up after a run that was killed."""
+    if any(not child.name.startswith(".") for child in folder.iterdir()):
+        check_manifest(folder)
+    else:
+        write_file(folder / MANIFEST, msgspec.json.encode(Manifest(FORMAT_VERSION)))
+    (folder / SHARDS).mkdir(exist_ok=True)
+    remove_drafts(folder)
+    remove_drafts(folder / SHARDS)
 
 
 def _counted(documents: Iterable[Document], progress: Progress) -> Iterator[Document]:
@@ -104,90 +98,98 @@ def _counted(documents: Iterable[Document], progress: Progress) -> Iterator[Docu
     progress("Reading", count, count)
 
 
-def _stored(folder: Path, entries: list[Entry], pipeline: Pipeline) -> dict[str, _Row]:
-    """The documents that sound shards hold with the layers that this pipeline would give them."""
-    wanted = {entry.key: entry for entry in entries}
-    stored = {}
-    for path in sorted(folder.iterdir()):
-        if _SHARD.fullmatch(path.name) and shards.shard_name(path.read_bytes()) == path.name:
-            for row in shards.rows(shards.read_table(path, ["key", "layers"])):
-                if (entry := wanted.get(row["key"])) and all(
-                    row["layers"].get(layer) == pipeline.origin(layer)
-                    for layer in pipeline.missing(entry.given)
-                ):
-                    stored[entry.key] = _Row(path.name, row["layers"])
-    return stored
-
-
 def _annotate(
-    entries: list[Entry],
-    spool: Path,
-    folder: Path,
-    pipeline: Pipeline,
-    workers: int,
-    progress: Progress,
-) -> dict[str, _Row]:
-    if not entries:
-        return {}
-    if any(pipeline.missing(entry.given) for entry in entries):
-        pipeline.origin("tokens")  # fetches the parser here, once, and not in each worker
-    characters = sum(entry.characters for entry in entries)
+    stock: Stock, spool: Path, pipeline: Pipeline, workers: int, progress: Progress
+) -> int:
+    """Workers return their shards and this process writes them: it alone holds the folder."""
+    entries = stock.entries
+    total, characters = entries.execute(
+        f"SELECT count(*), sum(characters) {_UNFINISHED}"
+    ).fetchone()
+    if not total:
+        return 0
+    kinds = entries.execute(f"SELECT DISTINCT given {_UNFINISHED}")
+    given = [pipeline.kept(msgspec.msgpack.decode(layers)) for (layers,) in kinds]
+    origins = pipeline.fetch({layer for some in given for layer in pipeline.missing(some)})
+    parallel.check(partial(Pipeline((), pipeline.parser).check_models, origins))
+
+    done = 0
+    progress("Annotating", done, total)
     size = min(max(characters // 200, _SHARD_CHARACTERS[0]), _SHARD_CHARACTERS[1])
-    batches: defaultdict[int, list[tuple[str, int, int]]] = defaultdict(list)
-    before = 0
-    for entry in entries:
-        batches[before // size].append((entry.key, *entry.place))
-        before += entry.characters
-    done: dict[str, _Row] = {}
-    progress("Annotating", 0, len(entries))
-    work = partial(_annotate_batch, spool, folder, pipeline)
+    jobs = entries.execute(f"SELECT {', '.join(_Job._fields)} {_UNFINISHED} ORDER BY id")
+    work = partial(_annotate_batch, spool, stock.folder, pipeline)
     workers = max(min(workers, characters // _WORKER_CHARACTERS), 1)
-    for rows in parallel.run(work, list(batches.values()), workers):
-        done |= rows
-        progress("Annotating", len(done), len(entries))
+    results: Any = parallel.run(work, _batches(jobs, size), workers, spool.parent, ordered=False)
+    with closing(results):
+        for data, layers in results:
+            stock.add(data, layers)
+            done += len(layers)
+            progress("Annotating", done, total)
     return done
 
 
+def _batches(rows: Iterable[tuple[Any, ...]], size: int) -> Iterator[list[_Job]]:
+    batch: list[_Job] = []
+    characters = 0
+    for job in map(_Job._make, rows):
+        batch.append(job)
+        characters += job.characters
+        if characters >= size or len(batch) == _SHARD_DOCUMENTS:
+            yield batch
+            batch, characters = [], 0
+    if batch:
+        yield batch
+
+
 def _annotate_batch(
-    spool: Path, folder: Path, pipeline: Pipeline, batch: list[tuple[str, int, int]]
-) -> dict[str, _Row]:
-    documents = {}
+    spool: Path, folder: Path, pipeline: Pipeline, batch: list[_Job]
+) -> tuple[bytes, dict[str, dict[Layer, str]]]:
+    copies = _stored_copies(folder, batch)
+    documents = []
     with spool.open("rb") as file:
-        for key, offset, length in batch:
-            file.seek(offset)
-            documents[key] = pipeline(msgspec.msgpack.decode(file.read(length), type=Document))
-    name = shards.write_shard(list(documents), list(documents.values()), folder)
-    return {key: _Row(name, document.layers) for key, document in documents.items()}
+        for job in batch:
+            file.seek(job.offset)
+            document = msgspec.msgpack.decode(file.read(job.length), type=Document)
+            copy = copies.pop(job.stored_key, None)
+            documents.append(pipeline.resume(document, copy, job.stored_key != job.key))
+    keys = {"key": [job.key for job in batch], "basis": [job.basis for job in batch]}
+    layers = {job.key: document.layers for job, document in zip(batch, documents, strict=True)}
+    return shards.as_shard(keys, documents), layers
 
 
-def _commit(folder: Path, entries: list[Entry], stored: dict[str, _Row], summary: Summary) -> None:
-    origins: defaultdict[Layer, set[str]] = defaultdict(set)
-    for row in stored.values():
-        for layer, origin in row.layers.items():
-            origins[layer].add(origin)
-    summary.layers = {layer: sorted(origins[layer]) for layer in sorted(origins)}
-    summary.complete = [x for x in summary.layers if all(x in r.layers for r in stored.values())]
+def _stored_copies(folder: Path, batch: list[_Job]) -> dict[str | None, Document]:
+    held: defaultdict[str, list[str]] = defaultdict(list)
+    for job in batch:
+        if job.shard and job.stored_key:
+            held[job.shard].append(job.stored_key)
+    copies: dict[str | None, Document] = {}
+    for shard, keys in held.items():
+        table = shards.read_rows(folder / shard, keys, shards.CONTENT)
+        for place, key in enumerate(keys):
+            row = shards.rows(table.slice(place, 1))[0]
+            copies[key] = msgspec.convert(row | {"id": key}, Document)
+    return copies
 
-    places = _compacted(folder / SHARDS, {key: row.shard for key, row in stored.items()})
-    records = [entry.metadata | {"key": entry.key, "shard": places[entry.key]} for entry in entries]
+
+def _commit(folder: Path, stock: Stock, summary: Summary) -> None:
+    numbers = {number for (number,) in stock.entries.execute("SELECT layers FROM entries")}
+    kinds = [dict(layers) for layers, number in stock.origins.items() if number in numbers]
+    for layer in sorted({layer for kind in kinds for layer in kind}):
+        summary.layers[layer] = sorted({kind[layer] for kind in kinds if layer in kind})
+    summary.complete = [layer for layer in summary.layers if all(layer in kind for kind in kinds)]
+
+    used = stock.compact()
     schema = shards.schema(shards.METADATA, "key", "shard")
     schema = schema.with_metadata({"summary": msgspec.json.encode(summary)})
-    shards.write_file(folder / CATALOG, shards.encode(pa.Table.from_pylist(records, schema)))
-    live = set(places.values())
-    for path in (folder / SHARDS).iterdir():
-        if path.name not in live and (_SHARD.fullmatch(path.name) or path.suffix == ".draft"):
+    found = stock.entries.execute("SELECT key, shard, metadata FROM entries ORDER BY id")
+    with (
+        replacing(folder, [CATALOG]) as drafts,
+        drafts[CATALOG].open("wb") as file,
+        shards.writer(file, schema) as catalog,
+    ):
+        while rows := found.fetchmany(_SHARD_DOCUMENTS):
+            records = [msgspec.msgpack.decode(m) | {"key": k, "shard": s} for k, s, m in rows]
+            catalog.write_table(pa.Table.from_pylist(records, schema))
+    for path in stock.folder.iterdir():
+        if path.name not in used and SHARD.fullmatch(path.name):
             path.unlink()
-
-
-def _compacted(folder: Path, places: dict[str, str]) -> dict[str, str]:
-    """Copy shards without their dead rows: a text that left the input must not linger."""
-    renamed = {}
-    for name in set(places.values()):
-        keys = shards.read_table(folder / name, ["key"])["key"].to_pylist()
-        alive = [places.get(key) == name for key in keys]
-        renamed[name] = name
-        if not all(alive):
-            data = shards.encode(shards.read_table(folder / name).filter(alive))
-            renamed[name] = shards.shard_name(data)
-            shards.write_file(folder / renamed[name], data)
-    return {key: renamed[name] for key, name in places.items()}

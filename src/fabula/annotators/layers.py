@@ -1,0 +1,166 @@
+"""Which annotator makes which layer, from which others, and how a layer is taken away again."""
+
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+from msgspec import NODEFAULT, Struct, structs
+
+from fabula.document import GOLD, Document, Layer
+
+SYNTAX: tuple[Layer, ...] = ("tokens", "sentences", "tags", "lemmas", "dependencies")
+
+FIRST = "0.1.0"
+REVISIONS = {
+    "syntax": FIRST,
+    "quotes": FIRST,
+    "entities": FIRST,
+    "events": FIRST,
+    "participants": FIRST,
+    "types": FIRST,
+    "triggers": FIRST,
+    "modality": FIRST,
+    "vectors": FIRST,
+    "times": FIRST,
+    "time_links": FIRST,
+    "plot_links": FIRST,
+    "senses": FIRST,
+    "subordination": FIRST,
+    "personae": FIRST,
+    "valences": FIRST,
+    "functions": FIRST,
+}
+"""The release in which each annotator's rules last changed what it finds.
+
+Raising one has stored corpora make that layer again, and those above it. Weights need no raise.
+"""
+
+
+class Annotator(NamedTuple):
+    """A function of a document and its `Tree` that fills in those of `makes` which are missing."""
+
+    function: str  # named, not imported, so that a run with nothing to do loads no model
+    makes: tuple[Layer, ...]
+    needs: tuple[Layer, ...] = ()  # besides syntax
+    weights: tuple[str, ...] = ()
+    sees: tuple[Layer, ...] = ()  # not needed, but they change its output if they are there
+
+
+def _story(*names: str) -> tuple[str, ...]:
+    return tuple(f"story/default/{name}" for name in ("tokens.onnx", *names))
+
+
+def _tale(function: str, layer: Layer, *needs: Layer) -> Annotator:
+    # Triggers add events, which moves the numbers of the others.
+    sees: tuple[Layer, ...] = () if layer in ("senses", "personae") else ("triggers",)
+    return Annotator(function, (layer,), ("quotes", "events", *needs), ("tales.npz",), sees)
+
+
+ANNOTATORS = (
+    Annotator("quotes:annotate", ("quotes",)),
+    Annotator(
+        "coreference:annotate", ("names", "entities"), ("quotes",), ("mentions.onnx", "links.onnx")
+    ),
+    Annotator("events:annotate", ("events",), ("quotes",)),
+    Annotator(
+        "events:annotate_participants",
+        ("participants",),
+        ("events", "entities"),
+        ("intransitive.txt",),
+    ),
+    Annotator("entity_types:annotate", ("types",), ("participants", "names")),
+    Annotator("triggers:annotate", ("triggers",), ("participants", "quotes"), _story()),
+    Annotator("modality:annotate", ("modality",), ("triggers",)),
+    Annotator("triggers:annotate_vectors", ("vectors",), ("triggers",)),
+    Annotator("times:annotate", ("times",)),
+    Annotator(
+        "time_links:annotate",
+        ("time_links",),
+        ("triggers", "modality", "times"),
+        _story("pairs.onnx", "anchors.txt.xz", "order.txt.xz"),
+    ),
+    Annotator(
+        "plot_links:annotate",
+        ("plot_links",),
+        ("triggers", "modality"),
+        _story(
+            "pairs.onnx", "coreference.txt.xz", "links.txt.xz", "spread.txt.xz", "direction.txt.xz"
+        ),
+    ),
+    _tale("tales.senses:annotate", "senses"),
+    _tale("tales.subordination:annotate", "subordination"),
+    _tale("tales.cast:annotate", "personae", "participants"),
+    _tale("tales.valence:annotate", "valences", "participants", "personae", "subordination"),
+    _tale("tales.functions:annotate", "functions", "participants", "personae"),
+)
+"""Each comes after those whose layers it needs or sees."""
+
+MAKERS = {layer: annotator for annotator in ANNOTATORS for layer in annotator.makes}
+DATED: tuple[Layer, ...] = ("times", "time_links")
+"""The layers that depend on a document's date."""
+ENCODED: tuple[Layer, ...] = (
+    *("triggers", "vectors", "time_links", "plot_links"),
+    *("senses", "subordination", "personae", "valences", "functions"),
+)
+"""The layers that are read off the encoder's vectors."""
+
+ATTRIBUTES: dict[Layer, tuple[str, str]] = {
+    "types": ("entities", "type"),
+    "participants": ("events", "participants"),
+    "modality": ("events", "modality"),
+    "vectors": ("events", "vector"),
+    "subordination": ("events", "subordinated"),
+}
+"""The layers that are an attribute of each entity or event, and no list of their own."""
+
+
+def below(layers: Iterable[Layer], present: Collection[Layer] = ()) -> set[Layer]:
+    """These layers and all that must be made for them, less those that are present."""
+    found = set(layers).difference(present)
+    for annotator in reversed(ANNOTATORS):
+        if found.intersection(annotator.makes):
+            found |= {*annotator.makes, *annotator.needs}.difference(present)
+    return found and found | set(SYNTAX).difference(present)
+
+
+def above(layers: Iterable[Layer], fixed: Collection[Layer] = ()) -> set[Layer]:
+    """These layers and all that change with them. Those that are `fixed` never change."""
+    found = set(layers)
+    for annotator in ANNOTATORS:
+        if found.intersection((*SYNTAX, *annotator.needs, *annotator.sees)):
+            found |= set(annotator.makes).difference(fixed)
+    return found
+
+
+def erase(document: Document, layers: Collection[Layer]) -> None:
+    """Take layers out of a document. They must include all that it has `above` them."""
+    for layer in reversed(MAKERS):
+        if layer not in layers or layer not in document.layers:
+            continue
+        if layer == "triggers":
+            _erase_triggers(document)
+        elif layer in ATTRIBUTES:
+            holder, attribute = ATTRIBUTES[layer]
+            _reset(getattr(document, holder), attribute)
+        else:
+            setattr(document, layer, [])
+        if layer == "participants":
+            document.entities = [entity for entity in document.entities if not entity.added]
+        elif layer == "functions":
+            document.fit = None
+    document.layers = {x: origin for x, origin in document.layers.items() if x not in layers}
+
+
+def _erase_triggers(document: Document) -> None:
+    _reset(document.events, "fillers")
+    if document.layers.get("events") != GOLD:
+        document.events = [event for event in document.events if not event.added]
+        for attribute in ("minor", "whole", "label"):
+            _reset(document.events, attribute)
+
+
+def _reset(items: Collection[Struct], attribute: str) -> None:
+    if items:
+        field = next(f for f in structs.fields(next(iter(items))) if f.name == attribute)
+        make = field.default_factory
+        for item in items:
+            setattr(item, attribute, field.default if make is NODEFAULT else make())

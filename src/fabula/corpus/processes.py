@@ -1,0 +1,108 @@
+"""Worker processes on this machine, and what any worker does with a task."""
+
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, wait
+from contextlib import contextmanager
+from functools import lru_cache
+from typing import Any
+
+from fabula.errors import FabulaError
+from fabula.process import prepare_worker
+
+_IDLE = 300  # seconds that a worker waits for the next call, with its models loaded
+_LIBRARIES = ("OMP", "OPENBLAS", "MKL", "BLIS", "NUMBA", "NUMEXPR")
+_ONE_THREAD = {f"{name}_NUM_THREADS": "1" for name in _LIBRARIES} | {"VECLIB_MAXIMUM_THREADS": "1"}
+_alone = threading.Lock()
+_last = threading.local()
+
+
+class Processes:
+    def __init__(self, count: int) -> None:
+        from joblib.externals.loky import ProcessPoolExecutor
+
+        self._count, self._ended = count, False
+        self._pool = ProcessPoolExecutor(
+            count,
+            timeout=_IDLE,
+            initializer=prepare_worker,
+            initargs=(os.getpid(),),
+            env=_ONE_THREAD,
+        )
+
+    @classmethod
+    def of(cls, least: int, most: int) -> "Processes":
+        """The workers of the last call if their number will do, else new ones."""
+        last: Processes | None = getattr(_last, "processes", None)
+        if last is None or last._ended or not least <= last._count <= most:
+            last = _last.processes = cls(least)
+        return last
+
+    def manned(self) -> int:
+        return self._count
+
+    @contextmanager
+    def working(self, function: bytes, futures: list[Any]) -> Iterator[Callable[[bytes], Any]]:
+        """A way to submit items. Work on the `futures` that are left at the end is stopped."""
+
+        def submit(item: bytes) -> Any:
+            with _deaf_children():
+                return self._pool.submit(work, function, item)
+
+        try:
+            yield submit
+        except BrokenExecutor as error:
+            self._ended = True
+            raise FabulaError(
+                "a worker was killed, perhaps for want of memory; run again with fewer --jobs"
+            ) from error
+        finally:
+            if not all(future.done() for future in futures):
+                self._ended = True
+                self._pool.shutdown(kill_workers=True)
+
+    def finished(self, futures: list[Any]) -> list[Any]:
+        return list(wait(futures, return_when=FIRST_COMPLETED).done)
+
+    def result(self, future: Any) -> Any:
+        return future.result()
+
+
+def work(function: bytes, item: bytes) -> Any:
+    """A task, on a worker of any kind."""
+    import cloudpickle
+    from threadpoolctl import threadpool_limits
+
+    # The annotators keep state between calls, so the threads of a Dask worker take turns.
+    with _alone:
+        call = _loaded(function)
+        with threadpool_limits(1):
+            return call(cloudpickle.loads(item))
+
+
+@lru_cache(maxsize=1)
+def _loaded(function: bytes) -> Any:
+    import cloudpickle
+
+    return cloudpickle.loads(function)
+
+
+@contextmanager
+def _deaf_children() -> Iterator[None]:
+    """Processes started in here get no Ctrl-C, even while they start. Their parent stops them."""
+    if os.name != "posix":
+        yield
+        return
+    from multiprocessing import resource_tracker
+
+    from joblib.externals.loky.backend import resource_tracker as loky_tracker
+
+    for tracker in (resource_tracker, loky_tracker):  # starting one would lift the mask
+        tracker.ensure_running()
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)

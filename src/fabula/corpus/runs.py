@@ -1,0 +1,88 @@
+"""What lasts for a whole run: its hold on the folders that it writes in, and its cluster."""
+
+import functools
+import inspect
+import os
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from contextvars import ContextVar
+from itertools import takewhile
+from pathlib import Path
+from typing import NamedTuple, ParamSpec, TypeVar
+
+from fabula.corpus import parallel
+from fabula.errors import StoreError
+from fabula.files import writing
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+LOCK = ".lock"
+
+
+class _Run(NamedTuple):
+    folders: set[Path]
+    holds: ExitStack
+
+
+_run: ContextVar[_Run | None] = ContextVar("run", default=None)
+
+
+@contextmanager
+def running(output: str | os.PathLike[str] | None, scheduler: str | None = None) -> Iterator[None]:
+    """Keep other runs out of `output`, and work on the cluster of `scheduler`. Either may be None.
+
+    Within another run, the folder is held until that one ends: an analysis keeps the corpus that
+    it has annotated until its result is saved.
+    """
+    with ExitStack() as stack:
+        run = _run.get()
+        if run is None:
+            run = _Run(set(), stack)
+            stack.callback(_run.reset, _run.set(run))
+        if (
+            output is not None
+            and (folder := Path(output).expanduser()).resolve() not in run.folders
+        ):
+            run.holds.enter_context(_held(folder))
+            run.folders.add(folder.resolve())
+        with parallel.scheduled(scheduler):
+            yield
+
+
+def whole_run(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """Make each call a run, `running` with its arguments `output` and `scheduler`."""
+    signature = inspect.signature(function)
+
+    @functools.wraps(function)
+    def run(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+        given = signature.bind(*args, **kwargs).arguments | kwargs
+        with running(given.get("output"), given.get("scheduler")):
+            return function(*args, **kwargs)
+
+    return run
+
+
+@contextmanager
+def _held(folder: Path) -> Iterator[None]:
+    """The system frees the lock if its process dies. A run that wrote nothing leaves nothing."""
+    from filelock import FileLock, Timeout
+
+    with writing(folder):
+        if folder.exists() and not folder.is_dir():
+            raise StoreError(f"{folder} is a file; name a folder to save in")
+        path = folder.absolute() / LOCK
+        new = list(takewhile(lambda parent: not parent.exists(), path.parents))
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            lock = FileLock(path, timeout=0).acquire()
+        except Timeout:
+            raise StoreError(f"another run is writing in {folder}; wait until it ends") from None
+    with lock:
+        try:
+            yield
+        finally:
+            with suppress(OSError):
+                path.unlink()
+                for parent in new:
+                    parent.rmdir()
