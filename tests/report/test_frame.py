@@ -1,5 +1,6 @@
 from fabula.document import Span
-from fabula.report.frame import pieces, role_classes
+from fabula.report.symbols import role_classes
+from fabula.report.text import pieces
 
 
 def test_pieces_keep_the_whole_text_whatever_the_marks():

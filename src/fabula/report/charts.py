@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-LEFT, RIGHT, TOP, BOTTOM = 44, 428, 10, 228  # of the plot, in a picture of 440 by 270
+LEFT, RIGHT, TOP, BOTTOM = 48, 428, 10, 228  # of the plot, in a picture of 440 by 270
 
 Point = tuple[float, float]
 

@@ -1,18 +1,26 @@
 """The page of `fabula homogeneity`: the ranking, and figures 1.4 to 1.6 of Simonson and Davis."""
 
 from collections.abc import Iterable
+from heapq import nlargest
 from typing import NamedTuple
 
+from markupsafe import Markup
+
+from fabula.report import accuracy
+from fabula.report.budget import fitting
 from fabula.report.charts import Chart, Line, ceiling
-from fabula.report.frame import COLOURS, render
+from fabula.report.findings import of_homogeneity
+from fabula.report.frame import fragment, render
+from fabula.report.symbols import COLOURS
 from fabula.schemas import predictability
 from fabula.schemas.homogeneity import MIN_DOCUMENTS
 from fabula.schemas.homogeneity_result import Assessment, Assessments, Nastea, Retrieval, Stability
 
-FLAT = "(flat)"  # how all documents together are named
-MOST_CATEGORIES = 150  # in the ranking and with a card, which keeps the page under 5 MB
+FLAT = "(flat)"  # how the tables name all documents together
+MOST_CATEGORIES = 150  # in the ranking and with a card
 MOST_SPREADS = 15
 
+_TOGETHER = "all together"
 _TOPS = (1, 10, 20, 30, 40, 50)
 
 
@@ -24,30 +32,46 @@ class Entry(NamedTuple):
 
 
 def page(result: Assessments) -> str:
+    """The report on the largest categories, in the order of their scores."""
     scored = {name: found for name, found in result.categories.items() if found.interval}
-    largest = sorted(scored, key=lambda name: -scored[name].documents)[:MOST_CATEGORIES]
+    largest = nlargest(MOST_CATEGORIES, scored, key=lambda name: scored[name].documents)
     coloured = [name for name in scored if name in largest[:COLOURS]]
-    entries = [
-        Entry(name, f"c{n}", found, coloured.index(name) if name in coloured else None)
+    named = {
+        name: Entry(name, f"c{n}", found, coloured.index(name) if name in coloured else None)
         for n, (name, found) in enumerate(scored.items(), 1)
-        if name in largest
-    ]
+    }
+    cards = dict(zip(largest, fitting(_card(named[name]) for name in largest), strict=False))
+    entries = [entry for name, entry in named.items() if name in cards]
     spreads = [entry for entry in entries if entry.name in largest[:MOST_SPREADS]]
     if result.flat:
-        spreads.append(Entry(FLAT, "", result.flat, None))
+        spreads.append(Entry(_TOGETHER, "", result.flat, None))
+    highest = max([result.threshold, *(e.found.interval[1] for e in entries if e.found.interval)])
     return render(
         "homogeneity",
         result,
+        finding=of_homogeneity(result),
+        accuracy=accuracy.bearing_on(result, accuracy.HOMOGENEITY),
         entries=entries,
-        spreads=[entry for entry in spreads if entry.found.spread],
-        scored=list(scored.values()),
+        cards=cards,
+        scale=0.5 if highest <= 0.5 else 1,
+        spreads=[entry for entry in spreads if entry.found.spread and entry.found.spread.slices],
+        scored=len(scored),
         small=[(name, found) for name, found in result.categories.items() if not found.interval],
         nastea=_all_nastea(entries, result.flat),
         stability=_all_stability(entries),
-        own_nastea=_own_nastea,
-        own_stability=_own_stability,
         constants=predictability,
         min_documents=MIN_DOCUMENTS,
+    )
+
+
+def _card(entry: Entry) -> Markup:
+    found = entry.found
+    return fragment(
+        "category",
+        entry=entry,
+        found=found,
+        nastea=found.nastea and _own_nastea(found.nastea, entry.number),
+        stability=found.stability and _own_stability(found.stability, entry.number),
     )
 
 
@@ -55,7 +79,7 @@ def _all_nastea(entries: list[Entry], flat: Assessment | None) -> Chart | None:
     tested = [(entry, entry.found.nastea) for entry in entries if entry.found.nastea]
     lines = [_line(entry, _curve(found.top)) for entry, found in tested]
     if flat and flat.nastea:
-        lines += [Line(FLAT, _curve(flat.nastea.top)), *_baselines(flat.nastea)]
+        lines += [Line(_TOGETHER, _curve(flat.nastea.top)), *_baselines(flat.nastea)]
     elif tested:
         lines += _baselines(max((found for _, found in tested), key=lambda n: n.documents))
     return _nastea_chart(_coloured_first(lines)) if lines else None
@@ -79,7 +103,9 @@ def _baselines(found: Nastea) -> list[Line]:
 
 
 def _nastea_chart(lines: list[Line]) -> Chart:
-    return Chart(lines, _TOPS, "most present schemas applied", "F1", ceiling(lines))
+    return Chart(
+        lines, _TOPS, "most present schemas applied", "salient names found (F1)", ceiling(lines)
+    )
 
 
 def _curve(scores: list[Retrieval]) -> list[tuple[float, float]]:
@@ -98,7 +124,7 @@ def _own_stability(found: Stability, number: int | None) -> Chart:
 
 
 def _stability_chart(lines: list[Line]) -> Chart:
-    return Chart(lines, range(10), "ablation: tenths of the documents removed", "JRF", 1.0)
+    return Chart(lines, range(10), "tenths of the documents removed", "stability (JRF)", 1.0)
 
 
 def _ablations(found: Stability) -> list[tuple[float, float]]:

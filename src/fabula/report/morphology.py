@@ -2,9 +2,11 @@
 
 import re
 from collections import Counter, defaultdict
-from itertools import accumulate
+from heapq import nlargest
 from math import exp, sqrt
 from typing import NamedTuple
+
+from markupsafe import Markup
 
 from fabula.annotators.layout import paragraph_starts
 from fabula.document.propp import NAMES, ROLES
@@ -17,11 +19,14 @@ from fabula.morphology.result import (
     Tale,
     Transition,
 )
-from fabula.report.frame import render
+from fabula.report.accuracy import Score
+from fabula.report.budget import ROOM, fitting
+from fabula.report.findings import of_morphology
+from fabula.report.frame import fragment, render
 
-MOST_TALES, MOST_FUNCTIONS = 800, 30  # on one page
-MOST_TEXT = 4_000_000  # characters of tales, which keeps the page under 10 MB
-ROW, LEFT, RIGHT = 44, 190, 770  # of the automaton's boxes, in a picture 960 wide
+MOST_TALES, MOST_FUNCTIONS, MOST_COLUMNS = 800, 30, 45  # on one page
+LONGEST_TALE, LONGEST_ALONE = 60_000, 400_000  # characters that are shown of a text
+ROW, LEFT, RIGHT, WIDTH = 54, 96, 456, 530  # of the automaton's boxes, and of its picture
 ARC_WIDTH, ARC_HEIGHT, ARC_BLUR = 300, 70, 14
 
 _GLYPHS = {"up": "↑", "down": "↓"} | dict(zip(NAMES, "αβγδεζηθλ", strict=False))
@@ -38,84 +43,118 @@ class Mark(NamedTuple):
     start: int
     end: int
     role: int | None = None
-    symbols: str = ""
     note: str = ""
 
 
 def page(result: Findings, most: int = MOST_TALES) -> str:
     """The report, with the commonest functions and the first tales."""
-    common = sorted(result.functions, key=lambda function: -function.tales)[:MOST_FUNCTIONS]
-    functions = [function for function in result.functions if function in common]
-    tales = result.tales[:most]
-    lengths = accumulate(len(tale.text) for tale in tales)
+    common = {f.name for f in nlargest(MOST_FUNCTIONS, result.functions, key=lambda f: f.tales)}
+    functions = [function for function in result.functions if function.name in common]
+    titles = {tale.id: tale.title or tale.id for tale in result.tales}
+    cards = _cards(result.tales[:most], titles)
+    tales = result.tales[: len(cards)]
     used = {function.symbol for tale in tales for function in tale.functions}
+    columns = [symbol for symbol in NAMES if symbol in used] + sorted(used - NAMES.keys())
     after = defaultdict(list)
     for step in result.transitions:
         after[step.source].append(step)
     return render(
         "morphology",
         result,
+        finding=of_morphology(result),
+        accuracy=[
+            Score(
+                figure.stage,
+                "{}; 95% interval {:.2f} to {:.2f}".format(figure.measure, *figure.interval),
+                *(figure.score, figure.baseline_score, figure.baseline),
+            )
+            for figure in result.accuracy
+        ],
         functions=functions,
         numbers={function.name: n for n, function in enumerate(functions, 1)},
         after=after,
         arrows=_arrows(functions, after),
-        box=(ROW, LEFT, RIGHT),
+        box=(ROW, LEFT, RIGHT, WIDTH),
         tales=tales,
-        anchors={tale.id: f"t{n}" for n, tale in enumerate(tales, 1)},
-        titles={tale.id: tale.title or tale.id for tale in result.tales},
-        with_text={t.id for t, total in zip(tales, lengths, strict=True) if total <= MOST_TEXT},
-        columns=[symbol for symbol in NAMES if symbol in used] + sorted(used - NAMES.keys()),
-        names=NAMES,
-        roles=ROLES,
-        glyph=glyph,
+        cards=cards,
+        titles=titles,
+        columns=columns[:MOST_COLUMNS],
         tally=lambda tale: Counter(function.symbol for function in tale.functions),
-        marks=marks,
-        unwrapped=unwrapped,
-        mark_of=lambda span: Mark(span.start, span.end),
-        arc=arc,
+        **_PROPP,
     )
+
+
+def _cards(tales: list[Tale], titles: dict[str, str]) -> list[Markup]:
+    """The first tales that fit. Of the room, half at most goes to the texts of the earliest."""
+    longest = max(LONGEST_TALE, LONGEST_ALONE // max(1, len(tales)))
+    texts = fitting((_marked(tale, longest) for tale in tales), ROOM // 2)
+    while True:
+        anchors = {tale.id: f"t{n}" for n, tale in enumerate(tales, 1)}
+        cards = fitting(
+            fragment(
+                "tale",
+                tale=tale,
+                text=texts[n] if n < len(texts) else None,
+                arc=_arc(tale),
+                anchors=anchors,
+                titles=titles,
+                **_PROPP,
+            )
+            for n, tale in enumerate(tales)
+        )
+        if len(cards) == len(tales):
+            return cards
+        tales = tales[: len(cards)]  # once more, with no link to a tale that was left out
+
+
+def _marked(tale: Tale, longest: int) -> Markup:
+    text = _unwrapped(tale.text[:longest])
+    return fragment("tale_text", text=text, marks=_marks(tale), length=len(tale.text), **_PROPP)
 
 
 def glyph(symbol: str) -> str:
     """As Propp prints it."""
-    return _GLYPHS.get(symbol, symbol)
+    return _GLYPHS.get(symbol, symbol[:8])
 
 
-def marks(tale: Tale) -> list[Mark]:
+_PROPP = {"names": NAMES, "roles": ROLES, "glyph": glyph}
+
+
+def _marks(tale: Tale) -> list[Mark]:
     """The cast's nouns, and the first word of each function's span, which may be a whole scene."""
     symbols = defaultdict(list)
     for function in tale.functions:
-        word = function.span.text.split()[:1] or [""]
+        word = function.span.text.split(maxsplit=1)[:1] or [""]
         symbols[function.span.start, function.span.start + len(word[0])].append(function)
-    found = [
-        Mark(*span, None, " ".join(glyph(f.symbol) for f in own), "; ".join(map(_note, own)))
-        for span, own in symbols.items()
-    ]
+    found = [Mark(*span, None, "; ".join(map(_note, own[:3]))) for span, own in symbols.items()]
     for persona in tale.personae:
         if persona.roles[0] in ROLES:
             found += [Mark(*span, ROLES.index(persona.roles[0])) for span in persona.mentions]
     return found
 
 
-def unwrapped(text: str) -> str:
+def _unwrapped(text: str) -> str:
     """With spaces for the line breaks inside paragraphs, so that offsets still hold."""
     starts = set(paragraph_starts(text))
     return re.sub(r"\s+", lambda gap: gap[0] if gap.end() in starts else " " * len(gap[0]), text)
 
 
-def arc(tale: Tale) -> str:
-    """Valence smoothed along the text, as the path of a picture with 0 at half its height."""
+def _arc(tale: Tale) -> tuple[str, str]:
+    """Valence smoothed along the text, as paths above and below half the height of a picture."""
     xs = range(0, ARC_WIDTH + 1, ARC_WIDTH // 50)
     events = [(ARC_WIDTH * offset / len(tale.text), value) for offset, value in tale.valences]
     ys = [sum(value * exp(-(((x - at) / ARC_BLUR) ** 2)) for at, value in events) for x in xs]
     middle = ARC_HEIGHT // 2
     scale = (middle - 2) / max([4, *map(abs, ys)])
-    points = " ".join(f"{x} {middle - scale * y:.0f}" for x, y in zip(xs, ys, strict=True))
-    return f"M0 {middle} {points}V{middle}"
+    above, below = (
+        " ".join(f"{x} {middle - scale * side(y, 0):.0f}" for x, y in zip(xs, ys, strict=True))
+        for side in (max, min)
+    )
+    return f"M0 {middle} {above}V{middle}", f"M0 {middle} {below}V{middle}"
 
 
 def _note(function: Occurrence) -> str:
-    name = NAMES.get(function.symbol, function.symbol)
+    name = f"{glyph(function.symbol)} {NAMES.get(function.symbol, '')}".strip()
     if function.confidence is not None:
         return f"{name}, {function.confidence:.0%}"
     return name if function.marking == "ACTUAL" else f"{name}, implied"
@@ -132,10 +171,11 @@ def _arrows(functions: list[LearnedFunction], after: dict[str, list[Transition]]
         if step in leaving or step is entering:
             source, target = rows[step.source], rows[step.target]
             forward = source < target
-            bulge = 24 + 200 * sqrt((abs(source - target) - 1) / len(rows))
-            x, turn = (LEFT, LEFT - bulge - 12) if forward else (RIGHT, RIGHT + bulge + 12)
-            shift, tip = (6, x - 7) if forward else (-6, x + 7)
+            reach = sqrt((abs(source - target) - 1) / len(rows))
+            x = LEFT if forward else RIGHT
+            turn = x - 32 - LEFT * reach if forward else x + 28 + (WIDTH - RIGHT - 8) * reach
+            shift, tip = (8, x - 7) if forward else (-8, x + 7)
             y1, y2 = (source + 0.5) * ROW + shift, (target + 0.5) * ROW - shift
             path = f"M{x} {y1}C{turn:.0f} {y1} {turn:.0f} {y2} {tip} {y2}"
-            arrows.append(Arrow(step, path, forward, 0.4 + 5 * step.count / most))
+            arrows.append(Arrow(step, path, forward, 0.8 + 3.2 * step.count / most))
     return arrows

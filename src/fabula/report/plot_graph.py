@@ -12,9 +12,17 @@ from fabula.storylines.timeline import acyclic, closure, sorted_nodes
 
 BOX_WIDTH, BOX_HEIGHT = 176, 72
 _GAP, _ROW, _LANE, _MARGIN = 18, 118, 8, 4
-_LETTERS, _LINES, _ABREAST, _LINKS_EACH = 24, 3, 6, 2
+_LETTERS, _LINES, _ABREAST, _LINKS_EACH = 24, 3, 5, 2
 
+Edge = tuple[int, int]
 Node = tuple[int, ...]  # an event, or (cause, effect, row) where a long link passes a row
+
+
+class Layout(NamedTuple):
+    width: float
+    height: float
+    corners: dict[int, tuple[float, float]]  # the top left of each box
+    paths: dict[Edge, str]
 
 
 class Box(NamedTuple):
@@ -45,7 +53,7 @@ def lay_out(ranked: Sequence[Event], links: Sequence[Link], size: int) -> Graph 
         if link.cause in numbers and link.effect in numbers
     }
     weights = acyclic({e: link.support for e, link in among.items()})
-    kept: dict[tuple[int, int], float] = {}
+    kept: dict[Edge, float] = {}
     for count in range(2, len(ranked) + 1):
         kept = {edge: weight for edge, weight in weights.items() if max(edge) < count}
         if len({end for edge in kept for end in edge}) >= size:
@@ -53,6 +61,13 @@ def lay_out(ranked: Sequence[Event], links: Sequence[Link], size: int) -> Graph 
     edges = _strongest(kept)
     if not edges:
         return None
+    width, height, corners, paths = arrange(edges, BOX_WIDTH, BOX_HEIGHT, _ROW)
+    boxes = [Box(ranked[n], x, y, _wrapped(ranked[n].label)) for n, (x, y) in corners.items()]
+    return Graph(width, height, boxes, [Arrow(among[edge], paths[edge]) for edge in edges])
+
+
+def arrange(edges: list[Edge], width: int, height: int, pitch: int) -> Layout:
+    """Place boxes of one size in rows `pitch` apart, so that every edge runs down."""
     row = _rows(edges)
     routes = {
         (a, b): [(a,), *((a, b, r) for r in range(row[a] + 1, row[b])), (b,)] for a, b in edges
@@ -60,16 +75,14 @@ def lay_out(ranked: Sequence[Event], links: Sequence[Link], size: int) -> Graph 
     rows: list[list[Node]] = [[] for _ in range(max(row.values()) + 1)]
     for node in sorted({node for route in routes.values() for node in route}):
         rows[row[node[0]] if len(node) == 1 else node[2]].append(node)
-    x, width = _across(rows, [step for route in routes.values() for step in pairwise(route)])
-    boxes = [
-        Box(ranked[n], x[n,] - BOX_WIDTH / 2, _top(r), _wrapped(ranked[n].label))
-        for n, r in sorted(row.items())
-    ]
-    arrows = [Arrow(among[edge], _path(edge, routes, x, row)) for edge in edges]
-    return Graph(width, _top(len(rows) - 1) + BOX_HEIGHT + _MARGIN, boxes, arrows)
+    x, total = _across(rows, [step for route in routes.values() for step in pairwise(route)], width)
+    tops = [_MARGIN + number * pitch for number in range(len(rows))]
+    corners = {n: (x[n,] - width / 2, tops[r]) for n, r in sorted(row.items())}
+    paths = {edge: _path(edge, routes, x, tops[row[edge[0]] :], width, height) for edge in edges}
+    return Layout(total, tops[-1] + height + _MARGIN, corners, paths)
 
 
-def _strongest(weights: dict[tuple[int, int], float]) -> list[tuple[int, int]]:
+def _strongest(weights: dict[Edge, float]) -> list[Edge]:
     """Each event's best links, less the weak ones that a path through another event implies."""
     implied = closure(weights)
     chosen = set()
@@ -82,7 +95,7 @@ def _strongest(weights: dict[tuple[int, int], float]) -> list[tuple[int, int]]:
     return sorted(chosen)
 
 
-def _rows(edges: list[tuple[int, int]]) -> dict[int, int]:
+def _rows(edges: list[Edge]) -> dict[int, int]:
     """Each event goes below its causes. A full row sends it further down."""
     row: dict[int, int] = {}
     filled: defaultdict[int, int] = defaultdict(int)
@@ -101,14 +114,14 @@ def _rows(edges: list[tuple[int, int]]) -> dict[int, int]:
 
 
 def _across(
-    rows: list[list[Node]], steps: list[tuple[Node, Node]]
+    rows: list[list[Node]], steps: list[tuple[Node, Node]], box: int
 ) -> tuple[dict[Node, float], float]:
     """The centre of each node, after sorting each row by the mean place of its neighbours."""
     neighbours = defaultdict(list)
     for upper, lower in steps:
         neighbours[upper].append(lower)
         neighbours[lower].append(upper)
-    room = {node: (BOX_WIDTH if len(node) == 1 else _LANE) + _GAP for node in neighbours}
+    room = {node: (box if len(node) == 1 else _LANE) + _GAP for node in neighbours}
     width = max(sum(room[node] for node in row) for row in rows)
     x = dict.fromkeys(room, width / 2)
     for row in [*rows, *reversed(rows)] * 4:
@@ -123,32 +136,32 @@ def _across(
 
 
 def _path(
-    edge: tuple[int, int],
-    routes: dict[tuple[int, int], list[Node]],
+    edge: Edge,
+    routes: dict[Edge, list[Node]],
     x: dict[Node, float],
-    row: dict[int, int],
+    tops: list[int],
+    width: int,
+    height: int,
 ) -> str:
     """Arrows leave and enter a box side by side, in the order of their other ends."""
 
     def port(end: int, neighbour: int) -> float:
         sharing = sorted((x[r[neighbour]], e) for e, r in routes.items() if e[end] == edge[end])
         place = [other for _, other in sharing].index(edge) - (len(sharing) - 1) / 2
-        return x[edge[end],] + place * min(18, BOX_WIDTH / (len(sharing) + 1))
+        return x[edge[end],] + place * min(18, width / (len(sharing) + 1))
 
     xs = [port(0, 1), *(x[node] for node in routes[edge][1:-1]), port(1, -2)]
     parts: list[str] = []
-    for number, (start, stop) in enumerate(pairwise(xs), row[edge[0]]):
-        low, high = _top(number) + BOX_HEIGHT, _top(number + 1) - 7
+    for (start, stop), (upper, lower) in zip(pairwise(xs), pairwise(tops), strict=False):
+        low, high = upper + height, lower - 7
         middle = (low + high) / 2
         parts.append(f"{'L' if parts else 'M'}{start:.0f} {low}")
         parts.append(f"C{start:.0f} {middle} {stop:.0f} {middle} {stop:.0f} {high}")
     return "".join(parts)
 
 
-def _top(row: int) -> int:
-    return _MARGIN + row * _ROW
-
-
 def _wrapped(label: str) -> list[str]:
     letters = _LETTERS * 3 // 4 if label.isupper() else _LETTERS
-    return textwrap.wrap(label, letters, max_lines=_LINES, placeholder=" …")
+    return textwrap.wrap(
+        label[: 2 * _LETTERS * _LINES], letters, max_lines=_LINES, placeholder=" …"
+    )

@@ -8,7 +8,12 @@ from itertools import cycle, groupby, islice, pairwise
 from string import ascii_lowercase
 from typing import NamedTuple
 
-from fabula.report.frame import render
+from markupsafe import Markup
+
+from fabula.report import accuracy
+from fabula.report.budget import ROOM, fitting, size
+from fabula.report.findings import of_storylines
+from fabula.report.frame import fragment, render
 from fabula.report.plot_graph import BOX_HEIGHT, BOX_WIDTH, Graph, lay_out
 from fabula.storylines.account import main_events
 from fabula.storylines.relations import period
@@ -18,21 +23,30 @@ from fabula.storylines.result import (
     Event,
     Link,
     Mention,
-    Passage,
     Storyline,
     StorylineSet,
     support,
 )
 
-STORIES = 150  # told in full; more would make the page slow to open
-INDEXED = 2000
-MAIN, ALL = 14, 40  # events on a timeline at first, and on request
-SENTENCES, LINKS = 30, 5  # quoted for one event
+STORIES, INDEXED = 150, 2000  # told, and listed
+MAIN = 14  # events on a timeline at first
 _MONTHS = "January February March April May June July August September October November December"
 _PARTS = {"SP": "spring", "SU": "summer", "FA": "autumn", "WI": "winter"}
 _PARTS |= {f"{n:02}": name for n, name in enumerate(_MONTHS.split(), 1)}
 _DOUBTS = {"UNCERTAIN": "alleged or uncertain", "HYPOTHETICAL": "planned or supposed"}
 _DOUBTS |= {"GENERIC": "said in general"}
+
+
+class Depth(NamedTuple):
+    """How much is shown of a story."""
+
+    events: int
+    sentences: int  # quoted for one event
+    links: int  # likewise
+    articles: int  # listed
+
+
+FULL, BRIEF = Depth(40, 30, 5, 500), Depth(20, 3, 1, 30)
 
 
 class Tie(NamedTuple):
@@ -58,13 +72,40 @@ class Arc(NamedTuple):
 
 
 def page(result: StorylineSet, most: int = STORIES) -> str:
+    """The report. The largest stories are told in full, and the next in brief while there is room."""
+    stories, several = result.storylines, len(result.storylines) != 1
+    first = fitting((_told(story, FULL, several) for story in stories[:most]), ROOM // 2)
+    rest = (_told(story, BRIEF, several) for story in stories[len(first) : most])
+    told = first + fitting(rest, ROOM - size(first))
+    rows = (
+        fragment(
+            "story_row",
+            story=story,
+            told=number < len(told),
+            published=published(story),
+            share=len(story.documents) / len(stories[0].documents),
+        )
+        for number, story in enumerate(stories[:INDEXED])
+    )
     return render(
         "storylines",
         result,
-        views=[View(story) for story in result.storylines[:most]],
-        indexed=result.storylines[:INDEXED],
+        finding=of_storylines(result),
+        accuracy=accuracy.bearing_on(result, accuracy.STORYLINES),
+        told=told,
+        rows=fitting(rows, ROOM // 4),
+    )
+
+
+def _told(story: Storyline, depth: Depth, several: bool) -> Markup:
+    return fragment(
+        "story",
+        view=View(story, depth),
+        story=story,
+        several=several,
+        brief=depth is BRIEF,
         in_words=in_words,
-        published=published,
+        published=published(story),
         doubts=_DOUBTS,
         box=(BOX_WIDTH, BOX_HEIGHT),
     )
@@ -87,20 +128,20 @@ def in_words(value: str | None, short: bool = False) -> str:
 
 def published(story: Storyline) -> str:
     """From when to when the articles of a story appeared."""
-    dates = [in_words(source.date, short=True) for source in story.sources if source.date]
-    return " to ".join(dict.fromkeys(dates[:1] + dates[-1:]))
+    dates = [source.date for source in story.sources if source.date]
+    return " to ".join(dict.fromkeys(in_words(day, short=True) for day in dates[:1] + dates[-1:]))
 
 
 class View:
     """What is shown of one story."""
 
-    def __init__(self, story: Storyline) -> None:
-        self.story = story
+    def __init__(self, story: Storyline, depth: Depth = FULL) -> None:
+        self.story, self.depth = story, depth
         self.events = {event.id: event for event in story.events}
         self.sources = {source.id: source for source in story.sources}
         account = story.account
         told = [*story.climax[:5], *account.before, *account.after, *account.unplaced]
-        most = min(ALL, (MAIN - 4) * len(story.documents))
+        most = min(depth.events, (MAIN - 4) * len(story.documents))
         self.ranked = list(islice(main_events(story.events, story.climax[:5]), most))
         self.main = {*told, *(event.id for event in self.ranked[: MAIN - 4])}
         shown = self.main | {event.id for event in self.ranked}
@@ -140,11 +181,12 @@ class View:
         plot = (link for link in self.links if event.id in (link.cause, link.effect))
         ties = [
             self._tie(event, link.cause, link.effect, ("Leads to", "Follows from"), link.claims)
-            for link in sorted(plot, key=lambda link: -link.support)[:LINKS]
+            for link in sorted(plot, key=lambda link: -link.support)[: self.depth.links]
         ]
         order = (link for link in self._disputed if event.id in (link.source, link.target))
         words = "Comes before", "Comes after"
-        return ties + [self._tie(event, k.source, k.target, words, k.claims) for k in order][:LINKS]
+        disputed = islice(order, self.depth.links)
+        return ties + [self._tie(event, k.source, k.target, words, k.claims) for k in disputed]
 
     def _tie(
         self, event: Event, first: str, second: str, words: tuple[str, str], claims: list[Claim]
@@ -166,8 +208,8 @@ class View:
             runs[-1][1].append(event)
         return runs
 
-    def quotes(self, event: Event) -> list[tuple[Passage, list[Mention]]]:
-        """Each sentence with its mentions: one from every source before a second from any."""
+    def quotes(self, event: Event) -> list[list[Mention]]:
+        """The mentions of each sentence: one from every source before a second from any."""
         marks = defaultdict(list)
         for mention in event.mentions:
             marks[mention.sentence].append(mention)
@@ -176,7 +218,7 @@ class View:
         for number, mentions in marks.items():
             turns[mentions[0].document] += 1
             found.append((turns[mentions[0].document], len(found), number))
-        return [(self.story.sentences[n], marks[n]) for _, _, n in sorted(found)[:SENTENCES]]
+        return [marks[number] for _, _, number in sorted(found)[: self.depth.sentences]]
 
     def caveats(self, event: Event) -> list[str]:
         """What some sources do not state as a fact, each with how many of them."""
@@ -201,7 +243,7 @@ class View:
     @cached_property
     def graphs(self) -> list[Graph]:
         """One of the most important events, and a larger one if there is more to show."""
-        small, large = (lay_out(self.ranked, self.links, size) for size in (8, 16))
+        small, large = (lay_out(self.ranked, self.links, boxes) for boxes in (8, 16))
         more = small and large and len(large.boxes) > len(small.boxes)
         return [graph for graph in (small, large if more else None) if graph]
 

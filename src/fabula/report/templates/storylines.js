@@ -1,67 +1,50 @@
-const index = document.getElementById("index");
-const dialog = document.getElementById("evidence");
-document.body.classList.add("scripted");
-document.body.classList.toggle("paged", Boolean(index));
-
-// Show the story that holds the element with this id, or else the index.
-function show(id) {
-  const target = document.getElementById(id);
-  if (target?.closest("footer")) return;
-  const story = target?.closest(".story");
-  document.querySelector(".story.current")?.classList.remove("current");
-  story?.classList.add("current");
-  document.body.classList.toggle("reading", Boolean(story));
-  if (target?.matches(".entry")) {
-    if (target.matches(".lesser")) showLesser(story, true);
-    target.open = true;
-    target.scrollIntoView();
-  } else if (story) {
-    scrollTo(0, 0);
-  }
-}
+const dialog = byId("evidence");
 
 function showLesser(story, shown) {
   story.classList.toggle("all", shown);
-  story.querySelector(".more").setAttribute("aria-pressed", shown);
+  story.querySelector(".more").ariaPressed = shown;
 }
 
+// Show the story that holds the target, or else the index.
+reveal = (target) => {
+  if (target?.matches("#content, footer *")) return;
+  const story = target?.closest(".story");
+  document.querySelector(".story.current")?.classList.remove("current");
+  story?.classList.add("current");
+  document.body.classList.toggle("reading", Boolean(story && byId("index")));
+  if (target?.matches(".entry")) {
+    if (target.matches(".lesser")) showLesser(story, true);
+    target.open = true;
+  }
+};
+
 function showEvidence(entry) {
-  const heading = document.createElement("h3");
+  const heading = document.createElement("h2");
   const facts = document.createElement("p");
   const [label, ...rest] = entry.querySelector(".what").parentNode.cloneNode(true).childNodes;
   heading.append(label);
   facts.append(`${entry.dataset.date} · `, ...rest);
-  const evidence = entry.querySelector(".evidence").cloneNode(true);
-  dialog.lastElementChild.replaceChildren(heading, facts, evidence);
+  dialog.lastElementChild.replaceChildren(heading, facts, entry.querySelector(".evidence").cloneNode(true));
   dialog.showModal();
   dialog.scrollTop = 0;
 }
 
-// Ahead of the frame's own handler, which scrolls to what must be visible by then.
-document.addEventListener("click", (click) => {
-  const link = click.target.closest('a[href^="#"]');
-  const id = link?.getAttribute("href").slice(1);
-  if (link?.hasAttribute("data-event")) {
-    click.preventDefault();
-    click.stopPropagation();
-    showEvidence(document.getElementById(id));
-  } else if (link) {
-    if (id !== "content") show(id);
-  } else if (click.target.matches(".more")) {
-    const story = click.target.closest(".story");
+byId("content").addEventListener("click", (event) => {
+  const link = event.target.closest("[data-event]"), story = event.target.closest(".story");
+  if (link) {
+    event.preventDefault();
+    showEvidence(byId(link.getAttribute("href").slice(1)));
+  } else if (event.target.matches(".more")) {
     showLesser(story, !story.classList.contains("all"));
   }
-}, true);
-addEventListener("hashchange", () => location.hash === "#content" || show(location.hash.slice(1)));
-show(location.hash.slice(1));
+});
 
-document.getElementById("find")?.addEventListener("input", ({ target }) => {
-  const words = target.value.toLowerCase().split(/\s+/).filter(Boolean);
-  let count = 0;
-  for (const row of index.querySelectorAll("tbody tr")) {
+byId("find")?.addEventListener("input", ({ target }) => {
+  const words = wordsOf(target), rows = all(".stories li");
+  for (const row of rows) {
     const text = `${row.textContent} ${row.dataset.words}`.toLowerCase();
     row.hidden = !words.every((word) => text.includes(word));
-    count += !row.hidden;
   }
-  document.getElementById("found").textContent = words.length ? `${count} found` : "";
+  for (const batch of all(".stories")) batch.hidden = !batch.querySelector("li:not([hidden])");
+  byId("status").textContent = words.length ? `${rows.filter((row) => !row.hidden).length} of ${rows.length}` : "";
 });

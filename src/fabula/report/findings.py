@@ -1,0 +1,104 @@
+"""What a result says, in a headline and a sentence or two: the top of its report."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from fabula.morphology.result import Findings
+from fabula.report.text import counted, listed, name
+from fabula.schemas.homogeneity_result import Assessment, Assessments
+from fabula.schemas.result import SchemaSet
+from fabula.storylines.result import StorylineSet
+
+
+class Finding(NamedTuple):
+    headline: str
+    detail: str
+
+
+def of_schemas(result: SchemaSet) -> Finding:
+    found = [(key, c, schema) for key, c in result.categories.items() for schema in c.schemas]
+    documents = counted(result.documents, "document")
+    if not found:
+        return Finding(f"No schema was found in {documents}", "The reasons are given below.")
+    if result.applied:
+        headline = f"{counted(len(found), 'saved schema')}, looked for in {documents}"
+    else:
+        headline = f"{counted(len(found), 'pattern')} of events and roles in {documents}"
+    key, category, schema = max(found, key=lambda item: item[2].support)
+    detail = Markup("The best attested is <i>{}</i>, in {:,} of the {}{}.").format(
+        listed(schema.events),
+        schema.support,
+        counted(category.documents, "document"),
+        Markup(" of <b>{}</b>").format(name(key, 60)) if len(result.categories) > 1 else "",
+    )
+    what = " Each such schema is a set of events that tend to happen to the same participants."
+    return Finding(headline, detail + what)
+
+
+def of_homogeneity(result: Assessments) -> Finding:
+    def score(found: Assessment) -> str:
+        low, high = found.interval or (0, 0)
+        return f"{found.homogeneity:.2f} (95% interval {low:.2f} to {high:.2f})"
+
+    verdicts = Counter(found.verdict for found in result.categories.values())
+    scored = [(key, found) for key, found in result.categories.items() if found.interval]
+    documents, total = counted(result.documents, "document"), len(result.categories)
+    if verdicts["too little text"] == total:
+        headline = f"Too little text for a verdict on {documents}"
+    elif total == 1:
+        headline = {
+            "homogeneous": f"These {documents} are written to a formula",
+            "heterogeneous": f"These {documents} are varied, not written to a formula",
+            "undecided": f"These {documents} are neither clearly formulaic nor clearly varied",
+        }[next(iter(verdicts))]
+    elif formulaic := verdicts["homogeneous"]:
+        verb = "is" if formulaic == 1 else "are"
+        headline = f"{formulaic:,} of {total:,} categories {verb} written to a formula"
+    else:
+        headline = f"None of {total:,} categories is clearly written to a formula"
+    if total == 1 or not scored:
+        return Finding(headline, "".join(f"The score is {score(found)}." for _, found in scored))
+    # A score without a verdict rests on too few documents to be named in the summary.
+    ranked = [item for item in scored if item[1].verdict != "too little text"] or scored
+    ends = {"highest": ranked[0], "lowest": ranked[-1]} if ranked[1:] else {"only": ranked[0]}
+    detail = Markup("").join(
+        Markup("The {} score is {}, for <b>{}</b>. ").format(end, score(found), name(key, 60))
+        for end, (key, found) in ends.items()
+    )
+    tally = ", ".join(f"{number:,} {verdict}" for verdict, number in verdicts.most_common())
+    return Finding(headline, detail + f"Verdicts: {tally}.".replace(" too ", " with too "))
+
+
+def of_storylines(result: StorylineSet) -> Finding:
+    stories = result.storylines
+    headline = (
+        f"{counted(len(stories), 'story', 'stories')} in {counted(result.documents, 'article')}"
+    )
+    if not stories:
+        return Finding(headline, "")
+    first = stories[0]
+    if len(stories) == 1:
+        return Finding(name(first.title, 160), "")
+    detail = Markup("The largest is <i>{}</i>, told in {}.").format(
+        name(first.title), counted(len(first.documents), "article")
+    )
+    if alone := sum(len(story.documents) == 1 for story in stories):
+        detail += f" {counted(alone, 'story rests', 'stories rest')} on a single article."
+    return Finding(headline, detail)
+
+
+def of_morphology(result: Findings) -> Finding:
+    tales = counted(len(result.tales), "tale")
+    reading = "Each tale is also read in Propp’s terms: who plays which part, and what happens."
+    if poor := sum(not tale.fits for tale in result.tales):
+        reading += f" {counted(poor, 'text fits', 'texts fit')} his scheme poorly."
+    if not result.functions:
+        return Finding(f"{tales}, read in Propp’s terms", reading.replace(" also", ""))
+    common = max(result.functions, key=lambda function: function.tales)
+    recur = counted(len(result.functions), "plot function recurs", "plot functions recur")
+    detail = Markup("The commonest is <i>{}</i>, in {}. ").format(
+        name(common.name), counted(common.tales, "tale")
+    )
+    return Finding(f"{recur} in {tales}", detail + reading)
