@@ -25,7 +25,7 @@ CATEGORICAL = 11
 _PERIOD = re.compile(r"\d{3}[\dX](-(\d\d|W\d\d(-WE)?|[QH]\d|SP|SU|FA|WI))?")
 _SOME_DAY = "XXXX-XX-XX"
 _REACH = 300  # characters before and after a passage in which a time may anchor its events
-_ANOTHER_TIME = {"after", "before", "following", "since", "until", "over", "for", "ahead"}
+ANOTHER_TIME = {"after", "before", "following", "since", "until", "over", "for", "ahead"}
 _ASIDE, _FAR = 4, 30  # in steps through the parse: past one of those words; another sentence
 
 
@@ -140,7 +140,7 @@ def _seen(document: Document, mentions: Mentions, anchor: Anchor) -> tuple[Array
 
 def _step(tree: Tree, token: int) -> float:
     """How far a date has to carry to pass between a word and its governor."""
-    if tree.marker(token) in _ANOTHER_TIME:
+    if tree.marker(token) in ANOTHER_TIME:
         return _ASIDE
     return 2 if tree.relation[token] in ("relcl", "acl", "ccomp") else 0.5
 

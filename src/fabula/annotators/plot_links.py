@@ -51,19 +51,25 @@ def _weigh(mentions: Mentions, first: Array, second: Array, fold: Fold) -> tuple
     table, apart = pairs.table(), sentences_apart(pairs)
     links, orders, same = network_scores(mentions.tree, pairs, fold)
     same = (2 * predict("coreference", fold, pairs.numbers) + same[:, 1]) / 3
-    linked = 1 - links[:, 0]
-    linked[apart < 2] = (linked[apart < 2] + predict("links", fold, table[apart < 2])) / 2
+    linked = first_pass(links, table, apart < 2, fold)
     context = spread(mentions.sentence, first, second, same, linked * (apart < 2))
     again = predict("spread", fold, np.hstack([context, pairs.numbers]))
     # A cause starts before its effect, so what MATRES taught of order is evidence too.
-    odds = _log_odds(links[:, 1], links[:, 2]) / 2 + _log_odds(orders[:, 0], orders[:, 1])
+    odds = log_odds(links[:, 1], links[:, 2]) / 2 + log_odds(orders[:, 0], orders[:, 1])
     stated = predict("direction", fold, table[apart == 0])
-    odds[apart == 0] += 2 * _log_odds(stated, 1 - stated)
+    odds[apart == 0] += 2 * log_odds(stated, 1 - stated)
     votes = np.where(apart == 0, np.tanh(odds / 6), 0.3 * np.tanh(odds / 9))
     return 0.85 * again + 0.15 * (1 - links[:, 0]), _agreed(first, second, same, votes) > 0
 
 
-def _log_odds(one: Array, other: Array) -> Array:
+def first_pass(links: Array, table: Array, near: Array, fold: Fold) -> Array:
+    """The probability of a link, from a pair alone. The trees know only sentences that are near."""
+    linked = 1 - links[:, 0]
+    linked[near] = (linked[near] + predict("links", fold, table[near])) / 2
+    return linked
+
+
+def log_odds(one: Array, other: Array) -> Array:
     return np.log((one + 1e-6) / (other + 1e-6))
 
 

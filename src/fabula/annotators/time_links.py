@@ -32,10 +32,12 @@ def annotate(document: Document, tree: Tree, fold: Fold = None) -> None:
 def order_scores(mentions: Mentions, first: Array, second: Array, fold: Fold) -> Array:
     """For each pair, the probabilities that the first starts before, after, with it, or vaguely."""
     pairs = mentions.pairs(first, second)
-    trees = predict(
-        "order", None, pairs.table()
-    )  # learnt from TimeML alone, so one serves all folds
-    return (network_scores(mentions.tree, pairs, fold)[1] + trees) / 2
+    return with_trees(network_scores(mentions.tree, pairs, fold)[1], pairs.table())
+
+
+def with_trees(orders: Array, table: Array) -> Array:
+    """The network's orders and the trees'. These learnt from TimeML alone, and serve all folds."""
+    return (orders + predict("order", None, table)) / 2
 
 
 def _anchors(

@@ -2,28 +2,37 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from msgspec.structs import replace
 
 from fabula.annotators.pipeline import SCHEMA_LAYERS
-from fabula.api.annotate import Location, corpus_for, provenance
+from fabula.api.annotate import corpus_for, provenance
+from fabula.api.options import Location, Options, SchemaOptions, Source, take_settings
 from fabula.api.results import Analysis
+from fabula.corpus import whole_run
 from fabula.errors import StoreError
+from fabula.patterns import expectation, order_graph, witnesses
+from fabula.patterns.expectation import Expectation
+from fabula.patterns.order import Ordering, without_quotes
 from fabula.progress import Progress, silent
 from fabula.report import schemas as report
 from fabula.results import RESULT, Table
 from fabula.schemas.categories import apply_categories, induce_categories
-from fabula.schemas.result import Category, SchemaSet
-from fabula.schemas.settings import DEFAULTS, PAPER, Settings
+from fabula.schemas.result import Category, Passage, SchemaSet
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 PREVIEW = 60  # schemas in a notebook's view
 
 _COLUMNS = {
-    "schemas": ("support", "minor", "roles"),
+    "schemas": ("support", "minor", "roles", "sequence", "climax"),
     "slots": ("verb", "slot", "role", "types"),
     "documents": ("document", "presence"),
     "passages": ("document", "start", "end", "text"),
+    "order": ("before", "after", "support", "against", "implied", "document", "text"),
+    "causes": ("cause", "effect", "support", "read", "document", "text"),
 }
 
 
@@ -37,17 +46,50 @@ class Schemas(Analysis[SchemaSet]):
     def categories(self) -> dict[str, Category]:
         return self.data.categories
 
+    def expect(
+        self, event: str, participant: str | None = None, *, category: str | None = None
+    ) -> list[Expectation]:
+        """What usually comes before and after an event for one of its participants, with evidence.
+
+        Args:
+            event: A verb of the schemas, such as "charge".
+            participant: A slot ("SUBJ", "OBJ" or "PREP") or a type of a role, such as "police".
+                By default, each participant is answered for.
+            category: By default, each category that has the event.
+
+        Returns:
+            An answer for each category and slot, that of the best supported schema first.
+
+        Raises:
+            InputError: The schemas have no order, or no such event, participant or category.
+        """
+        return expectation.expect(self.data, event, participant, category)
+
+    def to_graph(self, category: str | None = None, schema: int | None = None) -> "nx.DiGraph":
+        """Events and their order as a networkx graph with no cycles, a part for each schema.
+
+        A node is named "courts/1/arrest". An edge's `kind` is "order" or "cause", and its `weight`
+        is the number of documents that support the order.
+
+        Args:
+            category: By default, all.
+            schema: The number of one schema, from 1 as in the tables. By default, all.
+        """
+        return order_graph.to_graph(self.categories, category, schema)
+
+    @whole_run
     def apply(
         self,
-        source: Any,
+        source: Source,
         output: Location | None = None,
         *,
         progress: Progress = silent,
-        **options: Any,
+        **options: Unpack[Options],
     ) -> "Schemas":
         """Look for these schemas in other texts. The arguments are those of `induce_schemas`.
 
-        The schemas keep their order, and take their support and passages from the new texts.
+        The schemas keep their numbers and the order of their events, and take their support and
+        passages from the new texts.
         `to_frame("documents")` lists the three most present in each. A text in one of the saved
         categories is searched for that category's schemas, and any other text for all.
         """
@@ -55,10 +97,11 @@ class Schemas(Analysis[SchemaSet]):
             self.check_folder(output, applied=True)
         corpus = corpus_for(source, output, SCHEMA_LAYERS, progress=progress, **options)
         found = apply_categories(self.categories, corpus)
-        data = replace(
-            self.data, applied=True, categories=found, **provenance(corpus, SCHEMA_LAYERS)
-        )
-        return Schemas(data)._saved(output)
+        for category in found.values():
+            category.schemas = [without_quotes(schema) for schema in category.schemas]
+        header = provenance(corpus, SCHEMA_LAYERS)
+        header["models"] |= {k: v for k, v in self.data.models.items() if k in witnesses.MODELS}
+        return Schemas(replace(self.data, applied=True, categories=found, **header))._saved(output)
 
     def save(self, folder: Location) -> Path:
         self.check_folder(folder, self.data.applied)
@@ -100,40 +143,52 @@ class Schemas(Analysis[SchemaSet]):
         return Table(("category", "schema", "events", *_COLUMNS[name]), rows)
 
 
+@whole_run
 def induce_schemas(
-    source: Any,
+    source: Source,
     output: Location | None = None,
     *,
     flat: bool = False,
     paper: bool = False,
+    order: bool = True,
     progress: Progress = silent,
-    **options: Any,
+    **options: Unpack[SchemaOptions],
 ) -> Schemas:
     """Find the patterns of events and roles that recur in a collection of texts.
 
     The method is that of Chambers and Jurafsky (2009), as Simonson and Davis apply it.
 
     Args:
-        source: Anything that `fabula.annotate` takes, or the corpus that it returns.
+        source: Sourcething that `fabula.annotate` takes, or the corpus that it returns.
         output: A folder to save the result in, and to keep the annotated corpus for the next run.
         flat: Ignore categories. Otherwise each has its own counts and schemas.
         paper: Start from the settings of Simonson and Davis, not from fabula's.
+        order: Find the order of each schema's events, its cause links and its climax.
         progress: Called with (task, done, total) as the work goes on.
         **options: Any field of `Settings`, such as `events=8` or `germinator="linear"`, and any
             option of `fabula.annotate`, such as `text_column`.
 
     Raises:
         TooLittleTextError: No category has a schema.
+        ModelError: The sentence encoder, which only `order` needs, cannot be fetched.
     """
-    changes = {name: options.pop(name) for name in Settings.__struct_fields__ if name in options}
-    settings = (PAPER if paper else DEFAULTS).but(**changes)
+    settings, rest = take_settings(paper, options)
     if output is not None:
         Schemas.check_folder(output)
-    corpus = corpus_for(source, output, SCHEMA_LAYERS, progress=progress, **options)
-    categories = induce_categories(corpus, settings, flat, progress)
-    data = SchemaSet(
-        settings=settings, flat=flat, categories=categories, **provenance(corpus, SCHEMA_LAYERS)
-    )
+    if order:
+        witnesses.fetch_encoder()
+    corpus = corpus_for(source, output, SCHEMA_LAYERS, progress=progress, **rest)
+    ordering, jobs = Ordering(settings.seed) if order else None, rest.get("jobs")
+    visit = ordering.visit if ordering else None
+    categories = induce_categories(corpus, settings, flat, progress, jobs, visit)
+    header = provenance(corpus, SCHEMA_LAYERS)
+    folder = None if output is None else Path(output).expanduser()
+    if ordering:
+        ordering.finish(corpus, folder, jobs, progress)
+        header["models"] |= witnesses.origins(corpus)
+    elif folder:
+        witnesses.forget(folder)
+    data = SchemaSet(settings=settings, flat=flat, ordered=order, categories=categories, **header)
     return Schemas(data)._saved(output)
 
 
@@ -144,12 +199,25 @@ def _rows(table: str, category: Category) -> Iterator[tuple[Any, ...]]:
         return
     for n, schema in enumerate(category.schemas):
         if table == "schemas":
-            yield n, schema.support, schema.minor, "; ".join(map(str, schema.roles))
+            roles, sequence = "; ".join(map(str, schema.roles)), ", ".join(schema.sequence())
+            yield n, schema.support, schema.minor, roles, sequence, schema.climax
         elif table == "slots":
             for number, role in enumerate(schema.roles, 1):
                 yield from ((n, *slot, number, ", ".join(role.types)) for slot in role.slots)
             yield from ((n, *slot, None, None) for slot in schema.lone_slots)
         elif table == "documents":
             yield from ((n, item.document, item.presence) for item in schema.most_present)
+        elif table == "order":
+            for x in schema.order:
+                yield n, x.before, x.after, x.support, x.against, x.implied, *_quoted(x.examples)
+        elif table == "causes":
+            for link in schema.causes:
+                yield n, link.cause, link.effect, link.support, link.read, *_quoted(link.examples)
         else:
             yield from ((n, p.document, p.start, p.end, p.text) for p in schema.examples)
+
+
+def _quoted(examples: list[Passage]) -> tuple[str | None, str | None]:
+    """The first example's document and sentences."""
+    id = examples[0].document if examples else None
+    return id, " [...] ".join(p.text for p in examples if p.document == id) or None

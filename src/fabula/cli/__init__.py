@@ -16,11 +16,14 @@ from fabula.cli import (
     evaluate,
     evaluate_layers,
     evaluate_storylines,
+    expect,
+    fetch,
     homogeneity,
     morphology,
     schemas,
     storyline,
 )
+from fabula.cli.command import Command
 from fabula.cli.terminal import warn
 from fabula.errors import FabulaError
 from fabula.process import prepare_process
@@ -35,14 +38,19 @@ app = typer.Typer(
 )
 app.command()(demo.demo)
 app.command()(schemas.schemas)
+app.command()(expect.expect)
 app.command()(homogeneity.homogeneity)
 app.command()(homogeneity.compare)
 app.command()(storyline.storyline)
 app.command()(morphology.morphology)
 app.command()(annotate.annotate)
 app.command()(annotate.export)
+app.command()(fetch.fetch)
 
-scoring = typer.Typer(no_args_is_help=True, help="Score one stage against a gold corpus.")
+scoring = typer.Typer(
+    no_args_is_help=True,
+    help="Score one stage against a gold corpus.\n\nExample: fabula evaluate cloze articles/",
+)
 scoring.command()(evaluate.coreference)
 scoring.command()(evaluate.speakers)
 scoring.command()(evaluate.participants)
@@ -57,6 +65,8 @@ scoring.command()(morphology.agreement)
 scoring.command()(morphology.tales)
 scoring.command()(morphology.plots)
 app.add_typer(scoring, name="evaluate")
+for _registered in (*app.registered_commands, *scoring.registered_commands):
+    _registered.cls = Command
 
 
 def _show_version(asked: bool) -> None:
@@ -68,10 +78,18 @@ def _show_version(asked: bool) -> None:
 @app.callback()
 def _root(
     version: Annotated[
-        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show it.")
+        bool,
+        typer.Option(
+            "--version", callback=_show_version, is_eager=True, help="Show the version and exit."
+        ),
     ] = False,
 ) -> None:
-    """Find the story structure in a collection of English texts."""
+    """Find the story structure in a collection of English texts.
+
+    `fabula COMMAND --help` explains each command. To see them at work on sample texts:
+
+    Example: fabula demo
+    """
 
 
 def main() -> None:

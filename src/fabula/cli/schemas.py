@@ -31,6 +31,9 @@ def schemas(
     paper: Annotated[
         bool, Option("--paper", help="Start from the settings of Simonson and Davis.")
     ] = False,
+    no_order: Annotated[
+        bool, Option("--no-order", help="Find no order, cause links or climax. It is quicker.")
+    ] = False,
     germinator: Annotated[
         str | None, _setting("NAME", "counter-training (the default), linear or random-walk.")
     ] = None,
@@ -48,7 +51,7 @@ def schemas(
     seed: Seed = 0,
     json: Json = False,
 ) -> None:
-    """Find the patterns of events and roles that recur in each category.
+    """Find the patterns of events and roles that recur in each category, and their order.
 
     Writes report.html, result.json and CSV tables. The report lists the settings used.
 
@@ -56,6 +59,7 @@ def schemas(
     """
     from fabula.annotators.pipeline import SCHEMA_LAYERS
     from fabula.api.schemas import Schemas, induce_schemas
+    from fabula.patterns.witnesses import fetch_encoder
     from fabula.schemas.settings import DEFAULTS, PAPER
 
     given: dict[str, Any] = {
@@ -71,20 +75,23 @@ def schemas(
     base = PAPER if paper else DEFAULTS
     if stop_verbs:
         changes["stop_verbs"] = [*base.stop_verbs, *stop_verbs.split(",")]
-    if apply and (changes or flat or paper):
+    if apply and (changes or flat or paper or no_order):
         raise InputError("--apply takes saved schemas as they are; leave out the other settings")
 
     # Whatever can be refused is refused before the long work of annotation.
     base.but(**changes)
     saved = Schemas.load(apply) if apply else None
     Schemas.check_folder(output, applied=bool(saved))
+    if not (saved or no_order):
+        fetch_encoder()
     corpus = source.corpus(output, SCHEMA_LAYERS)
     with progress_bars() as progress:
         if saved:
-            result = saved.apply(corpus, output)
+            result = saved.apply(corpus, output, jobs=source.jobs, progress=progress)
         else:
+            changes |= {"seed": seed, "jobs": source.jobs, "progress": progress}
             result = induce_schemas(
-                corpus, output, flat=flat, paper=paper, seed=seed, progress=progress, **changes
+                corpus, output, flat=flat, paper=paper, order=not no_order, **changes
             )
     _warn_of_small(result.categories)
     if json:
@@ -112,10 +119,15 @@ def summarise(categories: dict[str, "Category"]) -> None:
             types = [kind for role in schema.roles[:1] for kind in role.types[:3]]
             role = f"  ({', '.join(types)})" if types else ""
             say(f"  {schema.support:>5,}  {', '.join(schema.events)}{role}")
+            if sequence := schema.sequence():
+                climax = f"  (climax: {schema.climax})" if schema.climax else ""
+                say(f"         {' -> '.join(sequence)}{climax}")
     say()
     if len(full) > len(shown):
         say(f"These are the {len(shown)} largest of {len(full):,} categories with schemas.")
     say("Each line: the documents that support a schema, its events, and who takes part in most.")
+    if any(schema.order for name in shown for schema in categories[name].schemas):
+        say("Arrows: the longest run of its events that usually happen one after the other.")
 
 
 def _warn_of_small(categories: dict[str, "Category"]) -> None:

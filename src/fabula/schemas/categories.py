@@ -1,6 +1,7 @@
 """Schemas for each category of a corpus, with the documents and passages that support them."""
 
 from collections import defaultdict
+from collections.abc import Callable
 
 import numpy as np
 import pyarrow as pa
@@ -35,7 +36,12 @@ def category_rows(catalog: pa.Table, flat: bool = False) -> dict[str, Array]:
 
 
 def induce_categories(
-    corpus: Corpus, settings: Settings, flat: bool = False, progress: Progress = silent
+    corpus: Corpus,
+    settings: Settings,
+    flat: bool = False,
+    progress: Progress = silent,
+    jobs: int | None = 1,
+    visit: Callable[[str, list[Schema], EventTable], None] | None = None,
 ) -> dict[str, Category]:
     """Induce each category's schemas from its own counts."""
     table = read_events(corpus.batches(COLUMNS))
@@ -48,6 +54,8 @@ def induce_categories(
         schemas = induce(part, settings)
         categories[name] = Category(len(rows), schemas, None if schemas else _shortage(part))
         chosen += _gather_evidence(schemas, part, corpus.catalog["title"].take(rows))
+        if visit:
+            visit(name, schemas, part)
     if not chosen:
         raise TooLittleTextError(_nothing_found(categories))
     passages.quote(chosen, corpus)

@@ -1,5 +1,6 @@
 """Schemas as they are saved and shown."""
 
+from collections import Counter
 from typing import Annotated, get_args
 
 from msgspec import Meta, Struct
@@ -89,6 +90,20 @@ class Schema(Struct):
     def __post_init__(self) -> None:  # saved schemas may have been edited
         if strays := {verb for role in self.roles for verb, _ in role.slots} - set(self.events):
             raise ValueError(f"a role has the verb {min(strays)!r}, which is not among the events")
+        known = set(self.events)  # an event that was struck out takes its links with it
+        self.order = [x for x in self.order if x.before in known and x.after in known]
+        self.causes = [x for x in self.causes if x.cause in known and x.effect in known]
+        self.climax = self.climax if self.climax in known else None
+
+    def sequence(self) -> list[str]:
+        """The longest run of events that each come before the next, or the best of several."""
+        best: dict[str, tuple[int, int, list[str]]] = {verb: (1, 0, [verb]) for verb in self.events}
+        earlier = Counter(pair.after for pair in self.order)
+        for pair in sorted(self.order, key=lambda pair: earlier[pair.after]):
+            length, support, run = best[pair.before]
+            longer = length + 1, support + pair.support - pair.against, [*run, pair.after]
+            best[pair.after] = max(best[pair.after], longer)
+        return max(best.values())[2] if self.order else []
 
 
 class Match(Struct):

@@ -1,0 +1,178 @@
+"""The order, cause links and climax of each schema, from the documents that bear it out."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import combinations
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from fabula.corpus import Corpus
+from fabula.patterns import meetings, witnesses
+from fabula.patterns.meetings import Meeting, SlotPair
+from fabula.patterns.witnesses import MODELLED, PLAIN, Witness
+from fabula.progress import Progress, silent
+from fabula.schemas.result import Cause, Mark, Order, Passage, Schema
+from fabula.schemas.table import EventTable
+from fabula.storylines.timeline import acyclic, closure, depths
+
+FIRM = 0.5  # the least strength of an ordered pair
+LEAST = 2  # documents for an order or a cause link
+LINKED = 0.4  # the least probability of a plot link
+EXAMPLES = 2
+MOST_PAIRS = 4000  # of slots in a category; the budget reaches no further
+_OPENING = 2  # sentences
+
+
+class Tally(NamedTuple):
+    """The votes of documents on whether one event starts before another."""
+
+    support: int
+    against: int
+    strength: float
+
+    @classmethod
+    def of(cls, odds: Sequence[float]) -> "Tally":
+        """A vote runs from -1 to 1. Their sum is measured against what chance would give."""
+        strength = math.fsum(math.tanh(x / 2) for x in odds) / math.sqrt(len(odds) + 1)
+        return cls(sum(x > 0 for x in odds), sum(x < 0 for x in odds), strength)
+
+    @property
+    def firm(self) -> bool:
+        return self.strength >= FIRM and self.support >= max(LEAST, 2 * self.against)
+
+
+class Vote(NamedTuple):
+    """A witness to "one verb starts before another"."""
+
+    witness: Witness
+    role: int
+    forward: bool  # whether the two verbs stand as in the witness's meeting
+
+    @property
+    def odds(self) -> float:
+        return self.witness.verdict.odds * (1 if self.forward else -1)
+
+
+class Ordering:
+    """Notes where the slots of each category's schemas meet, and then reads all in one pass."""
+
+    def __init__(self, seed: int = 0) -> None:
+        self._seed, self._sentences = seed, 0
+        self._categories: list[tuple[list[Schema], dict[SlotPair, list[Meeting]]]] = []
+
+    def visit(self, name: str, schemas: list[Schema], table: EventTable) -> None:
+        found = meetings.find(meetings.slot_pairs(schemas)[:MOST_PAIRS], table, self._seed)
+        self._categories.append((schemas, {p: m for p, m in found.items() if len(m) >= LEAST}))
+        self._sentences += int(table.sentences.sum())
+
+    def finish(
+        self,
+        corpus: Corpus,
+        folder: Path | None = None,
+        jobs: int | None = 1,
+        progress: Progress = silent,
+    ) -> None:
+        """Give the schemas their order, cause links and climax. `folder` keeps the verdicts."""
+        queues = [queue for _, found in self._categories for queue in enumerate(found.values())]
+        budgets = PLAIN.of(self._sentences), MODELLED.of(self._sentences)
+        read = witnesses.read(corpus, queues, budgets, folder, jobs, progress)
+        for schemas, found in self._categories:
+            heard = {pair: [read[m] for m in some if m in read] for pair, some in found.items()}
+            for schema in schemas:
+                arrange(schema, heard)
+
+
+def votes(
+    schema: Schema, heard: Mapping[SlotPair, Sequence[Witness]]
+) -> dict[tuple[str, str], list[Vote]]:
+    """For two verbs in either order, one vote from each document, by its foremost role."""
+    found: defaultdict[tuple[str, str], dict[str, Vote]] = defaultdict(dict)
+    for number, role in enumerate(schema.roles):
+        for one, other in combinations(sorted(role.slots), 2):
+            for witness in heard.get((one, other), ()):
+                id = witness.meeting.document
+                found[one[0], other[0]].setdefault(id, Vote(witness, number, True))
+                found[other[0], one[0]].setdefault(id, Vote(witness, number, False))
+    return {verbs: list(some.values()) for verbs, some in found.items()}
+
+
+def arrange(schema: Schema, heard: Mapping[SlotPair, Sequence[Witness]]) -> None:
+    """Firm pairs are taken strongest first unless they close a cycle, and imply the rest."""
+    cast, events = votes(schema, heard), schema.events
+    tallies = {verbs: Tally.of([vote.odds for vote in some]) for verbs, some in cast.items()}
+    edges = acyclic(
+        {(events.index(a), events.index(b)): t.strength for (a, b), t in tallies.items() if t.firm}
+    )
+    depth = depths(edges)
+    schema.order, schema.causes = [], []
+    for a, b in sorted(closure(edges), key=lambda edge: ([depth[end] for end in edge], edge)):
+        verbs = events[a], events[b]
+        support, against, _ = tallies.get(verbs, Tally(0, 0, 0))
+        agreeing = sorted((v for v in cast.get(verbs, ()) if v.odds > 0), key=_clearest)
+        shown = _examples(agreeing[:1], verbs)
+        schema.order.append(Order(*verbs, support, against, (a, b) not in edges, shown))
+        if cause := _cause(verbs, cast.get(verbs, ())):
+            schema.causes.append(cause)
+    schema.climax = _climax(schema, cast)
+
+
+def without_quotes(schema: Schema) -> Schema:
+    """A schema to show with other texts: its order stays, and the sentences behind it go."""
+    order = [replace(pair, examples=[]) for pair in schema.order]
+    return replace(schema, order=order, causes=[replace(x, examples=[]) for x in schema.causes])
+
+
+def _cause(verbs: tuple[str, str], cast: Sequence[Vote]) -> Cause | None:
+    """A link must be usual where the two events are told together, and not just occur."""
+    judged = [(link, vote) for vote in cast if (link := vote.witness.verdict.link) is not None]
+    linked = [(link, vote) for link, vote in judged if link >= LINKED and vote.odds > 0]
+    if len(linked) < max(LEAST, len(judged) / 3):
+        return None
+    best = [vote for _, vote in sorted(linked, key=lambda item: -item[0])[:EXAMPLES]]
+    return Cause(*verbs, len(linked), len(judged), _examples(best, verbs))
+
+
+def _climax(schema: Schema, cast: Mapping[tuple[str, str], Sequence[Vote]]) -> str | None:
+    """The event that most plot links touch and that articles open with, if one stands out."""
+    weight: Counter[str] = Counter()
+    for link in schema.causes:
+        weight.update({link.cause: link.support, link.effect: link.support})
+    openings = {
+        (verbs[0], vote.witness.meeting.document)
+        for verbs, some in cast.items()
+        for vote in some
+        if vote.witness.meeting.sentences[not vote.forward] < _OPENING
+    }
+    weight.update(verb for verb, _ in openings)
+    (_, second), (verb, first) = sorted([("", 0), ("", 0), *weight.items()], key=lambda x: x[1])[
+        -2:
+    ]
+    return verb if first >= max(2 * LEAST, 1.5 * second) else None
+
+
+def _clearest(vote: Vote) -> tuple[bool, float]:
+    """A reader can check a short passage whose own words tell the order."""
+    cues, sign = vote.witness.verdict.cues, 1 if vote.forward else -1
+    length = sum(map(len, vote.witness.texts))
+    return sign * (cues.given + cues.dates) <= 0, length / 100 - vote.odds
+
+
+def _examples(cast: Iterable[Vote], verbs: tuple[str, str]) -> list[Passage]:
+    passages = []
+    for (meeting, verdict, title, texts), role, forward in cast:
+        ends = verbs if forward else verbs[::-1]
+        marks = [Mark(*span, verb) for span, verb in zip(verdict.triggers, ends, strict=True)]
+        heads = zip(verdict.participants, ends, strict=True)
+        marks += [Mark(*span, verb, role) for span, verb in heads if span]
+        for (start, end), text in zip(verdict.passages, texts, strict=True):
+            inside: list[Mark] = []
+            for mark in marks:
+                apart = all(mark.end <= other.start or other.end <= mark.start for other in inside)
+                if apart and start <= mark.start < mark.end <= end:
+                    inside.append(mark)
+            inside.sort(key=lambda mark: mark.start)
+            passages.append(Passage(meeting.document, start, end, text, title, inside))
+    return passages
