@@ -1,24 +1,35 @@
-"""fabula finds the story structure in a collection of English texts."""
+"""fabula finds the story structure in a collection of English texts.
+
+    corpus = fabula.annotate("articles.csv", "corpus")  # or a folder, texts, a DataFrame
+    schemas = fabula.induce_schemas(corpus, by="decade")
+    schemas.to_frame()
+
+`measure_homogeneity`, `build_storylines` and `learn_morphology` are the other analyses.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from fabula.errors import FabulaError
+from fabula.progress import show_progress
 from fabula.version import __version__
 
 if TYPE_CHECKING:
     from fabula.api.annotate import annotate, export
+    from fabula.api.corpus import Corpus
+    from fabula.api.fetch import fetch_models
     from fabula.api.homogeneity import Homogeneity, compare_schemas, measure_homogeneity
     from fabula.api.morphology import Morphology, learn_morphology
     from fabula.api.schemas import Schemas, induce_schemas
+    from fabula.api.scoring import Scores, evaluate
     from fabula.api.storylines import Storylines, build_storylines
-    from fabula.corpus import Corpus
     from fabula.document import Document
 
 # Each name is imported on first use, which keeps `import fabula` and `fabula --help` quick.
 _HOMES = {
     "annotate": "api.annotate",
     "export": "api.annotate",
+    "fetch_models": "api.fetch",
     "induce_schemas": "api.schemas",
     "Schemas": "api.schemas",
     "measure_homogeneity": "api.homogeneity",
@@ -28,7 +39,9 @@ _HOMES = {
     "Storylines": "api.storylines",
     "learn_morphology": "api.morphology",
     "Morphology": "api.morphology",
-    "Corpus": "corpus",
+    "evaluate": "api.scoring",
+    "Scores": "api.scoring",
+    "Corpus": "api.corpus",
     "Document": "document",
 }
 
@@ -39,15 +52,19 @@ __all__ = [
     "Homogeneity",
     "Morphology",
     "Schemas",
+    "Scores",
     "Storylines",
     "__version__",
     "annotate",
     "build_storylines",
     "compare_schemas",
+    "evaluate",
     "export",
+    "fetch_models",
     "induce_schemas",
     "learn_morphology",
     "measure_homogeneity",
+    "show_progress",
 ]
 
 

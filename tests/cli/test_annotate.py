@@ -50,7 +50,7 @@ def test_the_export_has_the_documented_keys(fabula, folder, tmp_path):
     [
         (["annotate", "missing", "-o", "out"], "check the path"),
         (["annotate", "prices.csv", "-o", "out"], "--text-column"),
-        (["annotate", "one.txt", "-o", "prices.csv"], "choose another"),
+        (["annotate", "one.txt", "-o", "prices.csv"], "name a folder"),
         (["annotate", "one.txt", "-o", "out", "--parser", "nothing"], "no spaCy pipeline"),
         (["export", ".", "--to", "jsonl", "-o", "out"], "not a fabula corpus"),
         (["evaluate", "coreference", "one.txt"], "no gold entities"),

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fabula.errors import InputError
-from fabula.formats.dates import parse
+from fabula.formats.dates import parse, readings
 
 SPELLINGS = [
     *("2021-07-15", "2021/7/15", "2021.07.15", "20210715", "20210715T000000"),
@@ -36,6 +36,39 @@ def test_the_usual_spellings(spelling):
 )
 def test_nothing_is_made_up(spelling, value):
     assert parse(spelling) == value
+
+
+@pytest.mark.parametrize(
+    ("spelling", "meant"),
+    [
+        *((year, ["1920"]) for year in ("c. 1920", "ca.1920", "circa 1920", "[1920?]", "1920 (?)")),
+        *((year, ["1920"]) for year in ("Spring 1920", "1920.0", "1920-00-00", "1920-??-??")),
+        ("mid-July 1920", ["1920-07"]),
+        ("1920-07-00", ["1920-07"]),
+        ("1/1/00", ["2000-01-01"]),
+        ("early 1920s", ["1920", "1929"]),
+        ("1929-31", ["1929", "1931"]),
+        ("3/4/1920", ["1920-03-04", "1920-04-03"]),
+        *((none, []) for none in ("7490", "spring", "c.", "?", "1931-29")),
+    ],
+)
+def test_dates_as_catalogues_write_them(spelling, meant):
+    assert readings([spelling], None) == {spelling: meant}
+
+
+@pytest.mark.parametrize(
+    ("others", "years"),
+    [
+        ([], ["2021"]),
+        (["1905", "March 1938"], ["1921"]),
+        (["1815", "1818"], ["1821"]),
+        (["1995"], ["2021"]),
+        (["1805", "1938"], ["1821", "1921"]),
+    ],
+)
+@pytest.mark.parametrize("short", ["7/15/21", "15-Jul-21"])
+def test_a_short_year_takes_its_century_from_the_column(short, others, years):
+    assert readings([short, *others], None)[short] == [f"{year}-07-15" for year in years]
 
 
 @given(st.dates(date(1000, 1, 1)))
@@ -87,4 +120,4 @@ def test_a_date_that_cannot_be_read_is_kept_and_counted(column):
         (None, {}),
         (None, {}),
     ]
-    assert notes.flaws == {"dates that could not be read": 1}
+    assert notes.flaws == {"vague or unreadable dates, such as 'last spring'": 1}

@@ -138,7 +138,7 @@ def test_options_name_the_columns_and_the_rest_is_metadata(table):
     [document], _ = table(rows, entities_column="Who", **options)
     assert (document.id, document.text, document.categories) == ("7", TWO, ["home"])
     assert document.salient == ["Ines", "Varo"]
-    assert document.meta == {"text": ONE, "Page": "3"}
+    assert document.meta == {"text": ONE, "Desk": "home", "Page": "3"}
 
 
 @pytest.mark.parametrize(

@@ -3,81 +3,87 @@
 import os
 import tempfile
 import weakref
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import fields
+from collections.abc import Iterable, Sequence
+from dataclasses import fields, replace
 from itertools import chain
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Unpack
 
+from fabula import corpus as store
 from fabula import formats
 from fabula.annotators.models import DEFAULT_PARSER
 from fabula.annotators.pipeline import ALL_LAYERS, SCHEMA_LAYERS, Pipeline
-from fabula.corpus import Corpus, is_corpus, write_corpus
-from fabula.document import Document, Layer
-from fabula.errors import InputError
+from fabula.api import grouping
+from fabula.api.corpus import Corpus
+from fabula.api.options import Location, Options, Source, check_names
+from fabula.corpus import is_corpus, whole_run, write_corpus
+from fabula.document import GOLD, Document, Layer
+from fabula.errors import IdClashError, InputError
+from fabula.formats import clashes
 from fabula.progress import Progress, silent
 from fabula.results import REPORT, RESULT, LeftOut
 
-Location = str | os.PathLike[str]
+__all__ = ["Location", "annotate", "corpus_for", "export", "provenance"]
 
 
+@whole_run
 def annotate(
-    source: Any,
+    source: Source,
     output: Location | None = None,
     *,
     layers: Sequence[Layer] | Literal["all"] = SCHEMA_LAYERS,
-    parser: str = DEFAULT_PARSER,
-    jobs: int | None = None,
     progress: Progress = silent,
-    **reading: str | None,
+    **options: Unpack[Options],
 ) -> Corpus:
     """Read texts and give them the layers that they lack.
 
     Args:
-        source: Paths of files, folders and archives; texts; a DataFrame; Documents; or a corpus.
+        source: Paths of files, folders and archives; texts; spaCy Docs; Documents; a DataFrame or
+            Series; or a corpus.
         output: The folder that keeps the corpus. Only what is new or has changed since the last
             run on it is annotated. Without one, the corpus lasts as long as the object returned.
         layers: The layers wanted, or "all". By default, those that schemas need.
+        progress: Called with (task, done, total) as the work goes on: see `show_progress`.
+
+    Options, which every analysis takes too:
+        by: Take the categories from a column or a period, such as "decade": see `Corpus.by`. The
+            stored corpus keeps the input's own.
+        text_column, id_column, title_column, category_column, date_column, entities_column: The
+            columns of a table, where their names do not tell.
+        date_order: "day-first" or "month-first", where the dates do not tell.
+        format: Read all files as this, such as "txt".
+        split: Cut long files at their "headings", or at lines that match a regular expression.
         parser: A spaCy pipeline, by name or folder.
+        annotators: Your own function for a layer, as in `{"entities": my_coreference}`.
         jobs: The number of workers. By default, one for each core.
-        progress: Called with (task, done, total) as the work goes on.
-        **reading: `format`, `text_column`, `id_column`, `title_column`, `category_column`,
-            `date_column`, `entities_column`, `date_order` and `split`, as on the command line.
+        scheduler: The address of a Dask scheduler, whose workers then do the work.
+        overwrite: Replace a large stored corpus with other texts.
     """
-    if unknown := reading.keys() - {field.name for field in fields(formats.ReadOptions)}:
-        raise TypeError(f"annotate() got an unexpected keyword argument {min(unknown)!r}")
-    pipeline = _pipeline(layers, parser)
-    stored = _ready(source, pipeline, reading)
-    if stored is not None and (output is None or Path(output).resolve() == stored.path.resolve()):
+    request = _Request(source, layers, progress, options)
+    stored = request.ready()
+    if stored is not None and (output is None or _same_folder(output, stored.path)):
         return stored
-    notes = formats.Notes()
-    documents = _read(source, formats.ReadOptions(**reading), notes)
-    if output is not None:
-        return write_corpus(documents, output, pipeline, notes, jobs, progress)
-    scratch = tempfile.TemporaryDirectory(prefix="fabula-")
-    corpus = write_corpus(documents, scratch.name, pipeline, notes, jobs, progress)
-    weakref.finalize(corpus, scratch.cleanup)
-    return corpus
+    return request.annotate(output)
 
 
 def corpus_for(
-    source: Any, output: Location | None, layers: Sequence[Layer], **options: Any
+    source: Source,
+    output: Location | None,
+    layers: Sequence[Layer],
+    *,
+    progress: Progress = silent,
+    **options: Unpack[Options],
 ) -> Corpus:
     """The corpus for an analysis that saves in `output`. A stored one is used where it lies."""
-    stored = _ready(source, _pipeline(layers, DEFAULT_PARSER), options)
-    if stored is not None:
+    request = _Request(source, layers, progress, options)
+    if (stored := request.ready()) is not None:
         return stored
-    for item in _items(source):
-        if (
-            output
-            and isinstance(item, Path | str)
-            and _same_folder(item, output)
-            and not _as_corpus(item)
-        ):
+    for item in request.unread:
+        if output and isinstance(item, Path | str) and _same_folder(item, output):
             raise InputError(
                 f"{output} is the input; save in another folder, such as one inside it"
             )
-    return annotate(source, output and Path(output, "corpus"), layers=layers, **options)
+    return request.annotate(Path(output, "corpus") if output else None)
 
 
 def provenance(corpus: Corpus, layers: Sequence[Layer] | None = None) -> dict[str, Any]:
@@ -85,13 +91,20 @@ def provenance(corpus: Corpus, layers: Sequence[Layer] | None = None) -> dict[st
     used = corpus.layers if layers is None else Pipeline(tuple(layers)).missing([])
     return {
         "models": {layer: made for layer, made in corpus.layers.items() if layer in used},
+        "by": list(corpus.grouped_by),
         "documents": len(corpus),
         "repeats": corpus.summary.repeats,
         "left_out": [LeftOut(*item) for item in corpus.summary.left_out],
     }
 
 
-def export(corpus: Corpus | Location, to: str, path: Location, *, overwrite: bool = False) -> None:
+def export(
+    corpus: Corpus | Location,
+    to: Literal["jsonl", "conllu", "cat", "timeml"],
+    path: Location,
+    *,
+    overwrite: bool = False,
+) -> None:
     """Write a corpus as "jsonl" or "conllu" (a file), or as "cat" or "timeml" (a folder).
 
     A file that is there with other content is replaced only with `overwrite`.
@@ -100,17 +113,99 @@ def export(corpus: Corpus | Location, to: str, path: Location, *, overwrite: boo
     formats.write(stored, to, path, overwrite)
 
 
-def _pipeline(layers: Any, parser: str) -> Pipeline:
-    if isinstance(layers, str):
-        layers = ALL_LAYERS if layers == "all" else [layers]
-    if not layers:
-        raise InputError('no layer is named; give some, or "all"')
-    return Pipeline(tuple(layers), os.fspath(parser))
+class _Request:
+    """A source and what is to be done with it. What can be refused at once is refused here."""
+
+    def __init__(self, source: Any, layers: Any, progress: Progress, options: Options) -> None:
+        check_names(options, Options.__annotations__)
+        if not callable(progress):
+            raise TypeError("progress must be a function, such as fabula.show_progress")
+        self.source, self.progress, self.options = source, progress, options
+        if isinstance(layers, str):
+            layers = ALL_LAYERS if layers == "all" else [layers]
+        if not layers:
+            raise InputError('no layer is named; give some, or "all"')
+        parser = os.fspath(options.get("parser", DEFAULT_PARSER))
+        self.pipeline = Pipeline(tuple(layers), parser, options.get("annotators") or {})
+        reading: dict[str, Any] = {f.name: options.get(f.name) for f in fields(formats.ReadOptions)}
+        self.reading = formats.ReadOptions(**reading)
+        self.by = grouping.names(options.get("by"))
+        items = list(source) if isinstance(source, list | tuple) else [source]
+        opened = list(map(_as_corpus, items))
+        self.stored = [corpus for corpus in opened if corpus is not None]
+        self.unread = [item for item, corpus in zip(items, opened, strict=True) if corpus is None]
+        if self.stored and not self.unread:
+            self._settle_stored()
+
+    def ready(self) -> Corpus | None:
+        """The source itself, if it is one corpus with the layers wanted."""
+        if self.unread or len(self.stored) != 1:
+            return None
+        (corpus,) = self.stored
+        return None if self.pipeline.missing(corpus.summary.complete) else corpus.by(*self.by)
+
+    def annotate(self, folder: Location | None) -> Corpus:
+        scratch = None
+        if folder is None:
+            scratch = tempfile.TemporaryDirectory(prefix="fabula-")
+            folder = scratch.name
+        try:
+            self._write(folder, {})
+        except IdClashError:
+            # Only now is the input surveyed: most have no clash, and a generator can be read once.
+            again = all(isinstance(item, str | os.PathLike) for item in self.unread)
+            if not (again and (prefixes := clashes.prefixes(self._documents(formats.Notes())))):
+                raise
+            self._write(folder, prefixes)
+        corpus = Corpus.open(folder)
+        if scratch:
+            weakref.finalize(corpus, scratch.cleanup)
+        return corpus.by(*self.by)
+
+    def _write(self, folder: Location, prefixes: dict[str, str]) -> None:
+        notes = formats.Notes()
+        documents = self._documents(notes)
+        if prefixes:
+            documents = clashes.renamed(documents, prefixes, notes)
+        if self.by:
+            documents = grouping.checked(documents, self.by)
+        jobs, overwrite = self.options.get("jobs"), self.options.get("overwrite", False)
+        write_corpus(documents, folder, self.pipeline, notes, jobs, self.progress, overwrite)
+
+    def _settle_stored(self) -> None:
+        """What the options mean where there is nothing left to read."""
+        if len(self.stored) == 1:  # its own categories are the ones to store
+            self.by = self.by or list(self.stored[0].grouped_by)
+            self.stored = [self.stored[0].by()]
+        if column := self.reading.category_column:
+            self.by = grouping.names(self.options.get("by") or column)
+        cure = "name the files again, with the same output"
+        if given := replace(self.reading, category_column=None).given():
+            raise InputError(
+                f"--{given[0].replace('_', '-')} says how to read files, and a stored corpus has "
+                f"been read; {cure} so that nothing is annotated twice"
+            )
+        parsers = {x for corpus in self.stored for x in corpus.layers.get("dependencies", ())}
+        chosen = self.pipeline.parser != DEFAULT_PARSER
+        if chosen and (others := parsers - {GOLD, self.pipeline.origin("dependencies")}):
+            raise InputError(f"the stored corpus has another parse ({min(others)}); {cure}")
+
+    def _documents(self, notes: formats.Notes) -> Iterable[Document]:
+        if not self.stored:
+            return formats.read(self.source, self.reading, notes)
+        for corpus in self.stored:
+            notes.left_out += corpus.summary.left_out
+            notes.flaws.update(corpus.summary.flaws)
+            notes.repeats += corpus.summary.repeats
+        rest = formats.read(self.unread, self.reading, notes) if self.unread else ()
+        return chain(*self.stored, rest)
 
 
 def _as_corpus(item: object) -> Corpus | None:
+    if isinstance(item, store.Corpus):
+        return item if isinstance(item, Corpus) else Corpus.open(item.path)
     if not isinstance(item, str | os.PathLike):
-        return item if isinstance(item, Corpus) else None
+        return None
     path = os.path.expanduser(item)  # noqa: PTH111 (a text may start with a tilde)
     if path and is_corpus(Path(path, "corpus")) and Path(path, RESULT).exists():
         names = {child.name for child in Path(path).iterdir()} - {"corpus", RESULT, REPORT}
@@ -125,35 +220,6 @@ def _as_corpus(item: object) -> Corpus | None:
     return Corpus.open(path) if path and is_corpus(path) else None
 
 
-def _items(source: Any) -> list[Any]:
-    return list(source) if isinstance(source, list | tuple) else [source]
-
-
 def _same_folder(one: Location, other: Location) -> bool:
+    one, other = os.path.expanduser(one), os.path.expanduser(other)  # noqa: PTH111
     return os.path.isdir(one) and os.path.isdir(other) and Path(one).samefile(other)  # noqa: PTH112
-
-
-def _ready(source: Any, pipeline: Pipeline, options: Mapping[str, object]) -> Corpus | None:
-    """The source itself, if it is one corpus with the layers wanted."""
-    items = _items(source)
-    corpus = _as_corpus(items[0]) if len(items) == 1 else None
-    given = [field.name for field in fields(formats.ReadOptions) if options.get(field.name)]
-    if corpus is not None and given:
-        raise InputError(
-            f"--{given[0].replace('_', '-')} says how to read files, and a stored corpus has been "
-            "read; name the files again, with the same output so that nothing is annotated twice"
-        )
-    return None if corpus is None or pipeline.missing(corpus.summary.complete) else corpus
-
-
-def _read(source: Any, options: formats.ReadOptions, notes: formats.Notes) -> Iterable[Document]:
-    items = [(item, _as_corpus(item)) for item in _items(source)]
-    stored = [corpus for _, corpus in items if corpus is not None]
-    if not stored:
-        return formats.read(source, options, notes)
-    for corpus in stored:
-        notes.left_out += corpus.summary.left_out
-        notes.flaws.update(corpus.summary.flaws)
-        notes.repeats += corpus.summary.repeats
-    rest = [item for item, corpus in items if corpus is None]
-    return chain(*stored, formats.read(rest, options, notes) if rest else ())

@@ -1,10 +1,12 @@
 """The sample texts that come with fabula, and the page that joins their reports."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from fabula.errors import StoreError
+from fabula.files import write_file
 from fabula.report.demo import GENERATOR, render
-from fabula.results import REPORT
+from fabula.results import REPORT, Header
 
 _FOLDER = Path(__file__).parents[1] / "demo"
 NEWS = [_FOLDER / f"{name}.jsonl" for name in ("business", "courts", "obituaries")]
@@ -18,6 +20,6 @@ def check_folder(folder: Path) -> None:
         raise StoreError(f"{page} would be overwritten; choose another folder with -o")
 
 
-def write_index(folder: Path) -> Path:
-    (folder / REPORT).write_text(render(), encoding="utf-8")
+def write_index(folder: Path, results: Iterable[Header]) -> Path:
+    write_file(folder / REPORT, render(results).encode())
     return folder / REPORT

@@ -3,21 +3,23 @@
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Unpack
 
 import numpy as np
 from msgspec import Struct
 
 from fabula import formats
 from fabula.annotators import evaluation
-from fabula.annotators.models import DEFAULT_PARSER, WEIGHTS
+from fabula.annotators.models import WEIGHTS
 from fabula.annotators.tree import Tree
 from fabula.api.annotate import annotate
+from fabula.api.options import Options
 from fabula.document import GOLD, Document, Entity, Layer
 from fabula.errors import InputError
 from fabula.formats import litbank
 from fabula.metrics import Counts, Score, bootstrap
 from fabula.metrics.coreference import conll_f1
+from fabula.progress import Progress, silent
 from fabula.version import __version__
 
 Paths = Sequence[str | os.PathLike[str]]
@@ -40,9 +42,9 @@ class Evaluation(Struct):
     fabula_version: str = __version__
 
 
-def coreference(gold: Paths, parser: str = DEFAULT_PARSER, **options: Any) -> Evaluation:
+def coreference(gold: Paths, progress: Progress = silent, **options: Unpack[Options]) -> Evaluation:
     """CoNLL F1. On the whole LitBank folder, of the people in its held-out texts."""
-    trial = _Trial(gold, "entities", parser, options)
+    trial = _Trial(gold, "entities", progress, options)
     counts: dict[str, list[list[Counts]]] = {}
     for key, parsed in trial.pairs:
         tree = Tree(parsed)
@@ -51,12 +53,13 @@ def coreference(gold: Paths, parser: str = DEFAULT_PARSER, **options: Any) -> Ev
         if trial.novels:
             litbank.add_classes(key, trial.novels)
             truth = [entity for entity in truth if entity.type == "PERSON"]
-            found = [entity for entity in found if entity.animate]
+            unclassed = [entity for entity in found if entity.animate is None]
+            found = [entity for entity in found if entity.animate] + _touching(unclassed, truth)
             baseline = _touching(baseline, truth)
         heads = evaluation.head_word(parsed, tree)
         for name, entities, match in (
-            ("fabula, by head", found, heads),
-            ("fabula, by exact span", found, evaluation.exact_span),
+            (f"{trial.system}, by head", found, heads),
+            (f"{trial.system}, by exact span", found, evaluation.exact_span),
             ("same head word, by head", baseline, heads),
         ):
             counts.setdefault(name, []).append(evaluation.chain_counts(truth, entities, match))
@@ -67,12 +70,14 @@ def coreference(gold: Paths, parser: str = DEFAULT_PARSER, **options: Any) -> Ev
         rows.append(Row(name, conll_f1(total), bootstrap(table, conll_f1), parts))
     people = "People in LitBank's held-out texts. " if trial.novels else ""
     protocol = "From raw text; no singletons; the head of a span is its head in fabula's parse."
+    if people and trial.system != "fabula":
+        protocol += " A chain with no class counts as a person's if it holds a gold one's mention."
     return trial.result("coreference", people + protocol, rows)
 
 
-def speakers(gold: Paths, parser: str = DEFAULT_PARSER, **options: Any) -> Evaluation:
+def speakers(gold: Paths, progress: Progress = silent, **options: Unpack[Options]) -> Evaluation:
     """Quotes and their speakers in LitBank's held-out texts."""
-    trial = _Trial(gold, "entities", parser, options)
+    trial = _Trial(gold, "entities", progress, options)
     if not trial.novels:
         raise InputError("speakers are scored on LitBank; name the folder that holds quotations/")
     found, nearest, spans = [], [], []
@@ -88,12 +93,14 @@ def speakers(gold: Paths, parser: str = DEFAULT_PARSER, **options: Any) -> Evalu
     return trial.result("speakers", f"LitBank's held-out texts. {protocol}", rows)
 
 
-def participants(gold: Paths, parser: str = DEFAULT_PARSER, **options: Any) -> Evaluation:
+def participants(
+    gold: Paths, progress: Progress = silent, **options: Unpack[Options]
+) -> Evaluation:
     """(verb, slot, head) triples, against those read off gold trees by the same rules."""
-    trial = _Trial(gold, "dependencies", parser, options)
+    trial = _Trial(gold, "dependencies", progress, options)
     rows = [
         _row(name, [evaluation.triple_counts(key, parsed, direct) for key, parsed in trial.pairs])
-        for name, direct in (("fabula", False), ("a verb's own dependents", True))
+        for name, direct in ((trial.system, False), ("a verb's own dependents", True))
     ]
     protocol = "From raw text; (verb, slot, head) triples against those of the gold trees."
     return trial.result("participants", protocol, rows)
@@ -102,7 +109,9 @@ def participants(gold: Paths, parser: str = DEFAULT_PARSER, **options: Any) -> E
 class _Trial:
     """Gold documents, each with the same text annotated from scratch."""
 
-    def __init__(self, paths: Paths, layer: Layer, parser: str, options: dict[str, Any]) -> None:
+    def __init__(self, paths: Paths, layer: Layer, progress: Progress, options: Options) -> None:
+        own = options.get("annotators")
+        self.system = "own annotator" if own else "fabula"
         self.novels = next((Path(path) for path in paths if litbank.is_litbank(Path(path))), None)
         if self.novels and len(paths) > 1:
             raise InputError("LitBank has conventions of its own; score it apart from the rest")
@@ -120,7 +129,7 @@ class _Trial:
             if lacking := [name for name in needed if key.layers.get(name) != GOLD]:  # type: ignore[call-overload]
                 raise InputError(f"{key.source} has no gold {lacking[0]}; name a corpus that has")
         texts = {key.text: Document(id=str(n), text=key.text) for n, key in enumerate(keys)}
-        corpus = annotate(list(texts.values()), parser=parser, **options)
+        corpus = annotate(list(texts.values()), progress=progress, **options)
         self.models = corpus.layers
         parsed = {document.text: document for document in corpus}
         self.pairs = [(key, parsed[key.text]) for key in keys if key.text in parsed]
@@ -136,6 +145,6 @@ def _row(name: str, counts: list[Counts]) -> Row:
 
 
 def _touching(entities: list[Entity], people: list[Entity]) -> list[Entity]:
-    """The baseline knows no classes, so it is told which of its chains hold a person."""
+    """A system that knows no classes is told which of its chains hold a person."""
     ends = {mention.end for person in people for mention in person.mentions}
     return [entity for entity in entities if any(m.end in ends for m in entity.mentions)]

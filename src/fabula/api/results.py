@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar, Generic, Self
 
 from fabula import results
-from fabula.errors import InputError
+from fabula.errors import choose
 from fabula.report.frame import notebook_view
 from fabula.results import Result, Table
 
@@ -43,9 +43,9 @@ class Analysis(ABC, Generic[Result]):
         """One of `table_names` as a DataFrame; by default the first."""
         import pandas as pd
 
-        if table is not None and table not in self.table_names:
-            raise InputError(f"table must be one of {', '.join(self.table_names)}; got {table!r}")
-        columns, rows = self._table(table or self.table_names[0])
+        table = self.table_names[0] if table is None else table
+        choose("table", table, self.table_names)
+        columns, rows = self._table(table)
         return pd.DataFrame(list(rows), columns=list(columns))
 
     def save(self, folder: str | os.PathLike[str]) -> Path:

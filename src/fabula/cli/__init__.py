@@ -15,6 +15,7 @@ from fabula.cli import (
     demo,
     evaluate,
     evaluate_layers,
+    evaluate_order,
     evaluate_storylines,
     expect,
     fetch,
@@ -51,15 +52,15 @@ scoring = typer.Typer(
     no_args_is_help=True,
     help="Score one stage against a gold corpus.\n\nExample: fabula evaluate cloze articles/",
 )
-scoring.command()(evaluate.coreference)
-scoring.command()(evaluate.speakers)
-scoring.command()(evaluate.participants)
+evaluate.register(scoring)
 scoring.command()(cloze.cloze)
 scoring.command()(homogeneity.nastea)
 scoring.command()(evaluate_storylines.stories)
 scoring.command()(evaluate_storylines.event_coreference)
 scoring.command()(evaluate_storylines.climax)
+scoring.command()(evaluate_storylines.patterns)
 evaluate_layers.register(scoring)
+scoring.command()(evaluate_order.schema_order)
 scoring.command()(morphology.functions)
 scoring.command()(morphology.agreement)
 scoring.command()(morphology.tales)

@@ -1,7 +1,8 @@
 """`fabula annotate` and `fabula export`."""
 
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
@@ -10,7 +11,7 @@ from fabula.cli.options import Input, describe, warn_of_input, with_input
 from fabula.cli.terminal import counted, progress_bars, say, warn
 
 
-@with_input
+@partial(with_input, less=["by"])  # which an analysis takes: it changes nothing that is stored
 def annotate(
     source: Input,
     output: Annotated[
@@ -40,7 +41,7 @@ def export(
     corpus: Annotated[
         Path, Argument(metavar="CORPUS", help="A stored corpus, or a result's folder.")
     ],
-    to: Annotated[str, Option(metavar="jsonl|conllu|cat|timeml", help="The format.")],
+    to: Annotated[Literal["jsonl", "conllu", "cat", "timeml"], Option(help="The format.")],
     output: Annotated[
         Path,
         Option("--output", "-o", metavar="PATH", help="A file; for cat and timeml, a folder."),

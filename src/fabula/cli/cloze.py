@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from fabula.cli.options import Input, Json, Seed, with_input
-from fabula.cli.terminal import counted, say, say_json, say_table
+from fabula.cli.terminal import counted, progress_bars, say, say_json, say_table
 
 
 @with_input
@@ -27,7 +27,11 @@ def cloze(
     from fabula.api.cloze import evaluate_cloze
     from fabula.results import to_json
 
-    result = evaluate_cloze(source.corpus(None, SCHEMA_LAYERS), development=development, seed=seed)
+    corpus = source.corpus(None, SCHEMA_LAYERS)
+    with progress_bars() as progress:
+        result = evaluate_cloze(
+            corpus, development=development, seed=seed, progress=progress, jobs=source.jobs
+        )
     if json:
         say_json(to_json(result))
         return

@@ -4,31 +4,35 @@ from pathlib import Path
 
 import fabula
 from fabula.cli import homogeneity, morphology, schemas, storyline
-from fabula.cli.options import Jobs, Output
+from fabula.cli.options import Jobs, Output, Scheduler
 from fabula.cli.terminal import progress_bars, say
 
 
-def demo(output: Output = Path("fabula-demo"), jobs: Jobs = None) -> None:
+def demo(
+    output: Output = Path("fabula-demo"), jobs: Jobs = None, scheduler: Scheduler = None
+) -> None:
     """Run all four analyses on a small sample of model-written news and tales.
 
     Example: fabula demo
     """
     from fabula.annotators.pipeline import STORY_LAYERS
     from fabula.api import demo as sample
+    from fabula.corpus import running
 
     sample.check_folder(output)
-    with progress_bars() as progress:
+    with running(output, scheduler), progress_bars() as progress:
         news = fabula.annotate(
             sample.NEWS, output / "corpus", layers=STORY_LAYERS, jobs=jobs, progress=progress
         )
-        patterns = fabula.induce_schemas(news, output / "schemas", progress=progress)
+        patterns = fabula.induce_schemas(news, output / "schemas", jobs=jobs, progress=progress)
         formulas = fabula.measure_homogeneity(
             news, output / "homogeneity", jobs=jobs, progress=progress
         )
-        stories = fabula.build_storylines(news, output / "storyline", progress=progress)
+        stories = fabula.build_storylines(news, output / "storyline", jobs=jobs, progress=progress)
         tales = fabula.learn_morphology(
             sample.TALES, output / "morphology", jobs=jobs, progress=progress
         )
+        index = sample.write_index(output, [patterns.data, formulas.data, stories.data, tales.data])
     say("SCHEMAS")
     schemas.summarise(patterns.categories)
     say()
@@ -41,4 +45,4 @@ def demo(output: Output = Path("fabula-demo"), jobs: Jobs = None) -> None:
     say("MORPHOLOGY")
     morphology.summarise(tales.data)
     say()
-    say(f"Open {sample.write_index(output)} in a browser.")
+    say(f"Open {index} in a browser.")

@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Typer
 
 from fabula.cli.options import Input, Json, Parser
-from fabula.cli.terminal import counted, progress_bars, say, say_json, say_table, warn
+from fabula.cli.terminal import counted, progress_bars, say, say_struct, say_table, warn
 
 Gold = Annotated[Path, Argument(metavar="GOLD", help="The folder of the annotated corpus.")]
 
@@ -29,8 +29,6 @@ def register(scoring: Typer) -> None:
 
 def _command(task: str) -> Callable[..., None]:
     def command(gold: Gold, parser: Parser = Input.parser, json: Json = False) -> None:
-        import msgspec
-
         from fabula.api import evaluate_layers
 
         with progress_bars() as progress:
@@ -39,7 +37,7 @@ def _command(task: str) -> Callable[..., None]:
             if not cause.startswith("a side "):
                 warn(f"Left out {name}: {cause}")
         if json:
-            say_json(msgspec.json.format(msgspec.json.encode(result)).decode() + "\n")
+            say_struct(result)
             return
         header = ["", "measure", "score", "95% interval", "precision", "recall", "gold items"]
         rows = [

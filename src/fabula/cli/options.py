@@ -2,32 +2,60 @@
 
 import functools
 import inspect
+import sys
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
 from fabula.cli.terminal import counted, progress_bars, warn
+from fabula.errors import InputError
 
 if TYPE_CHECKING:
-    from fabula.corpus import Corpus
+    from fabula.api.corpus import Corpus
     from fabula.document import Layer
 
 _NAMED = 20  # files named for each cause; a result lists them all
+_WORK = "Annotation and workers"  # a heading in the help
 
 Output = Annotated[Path, Option("--output", "-o", metavar="DIR", help="The folder to save in.")]
 Json = Annotated[bool, Option("--json", help="Print the result as JSON, and nothing else.")]
 Seed = Annotated[int, Option(metavar="N", min=0, help="The seed of all random choices.")]
 Jobs = Annotated[
-    int | None, Option(metavar="N", min=1, help="Workers to use.  [default: one for each core]")
+    int | None,
+    Option(
+        metavar="N",
+        min=1,
+        help="Workers to use.  [default: one for each core]",
+        rich_help_panel=_WORK,
+    ),
 ]
-Parser = Annotated[str, Option(metavar="NAME", help="A spaCy pipeline, by name or folder.")]
+Parser = Annotated[
+    str, Option(metavar="NAME", help="A spaCy pipeline, by name or folder.", rich_help_panel=_WORK)
+]
+Scheduler = Annotated[
+    str | None,
+    Option(metavar="ADDRESS", help="Work on this Dask cluster.", rich_help_panel=_WORK),
+]
+Annotators = Annotated[
+    list[str] | None,
+    Option(
+        "--annotator",
+        metavar="LAYER=FILE.py:NAME",
+        help="Make a layer with your own function, as in entities=coref.py:resolve.",
+        rich_help_panel=_WORK,
+    ),
+]
+
+
+def _reading(metavar: str, help: str) -> Any:
+    return Option(metavar=metavar, help=help, rich_help_panel="Reading the input")
 
 
 def _column(holds: str) -> Any:
-    return Option(metavar="NAME", help=f"The column that holds {holds}.")
+    return _reading("NAME", f"The column that holds {holds}.")
 
 
 @dataclass
@@ -38,7 +66,15 @@ class Input:
         list[Path],
         Argument(metavar="INPUT...", help="Files, folders and archives, or a stored corpus."),
     ]
-    format: Annotated[str | None, Option(metavar="NAME", help="Read all files as this.")] = None
+    by: Annotated[
+        list[str] | None,
+        Option(
+            metavar="COLUMN|PERIOD",
+            help="Take the categories from any column, or from the date: century, decade, "
+            "25-years, year, quarter, month, week or day. Give it twice to cross two.",
+        ),
+    ] = None
+    format: Annotated[str | None, _reading("NAME", "Read all files as this, such as txt.")] = None
     text_column: Annotated[str | None, _column("the texts")] = None
     id_column: Annotated[str | None, _column("ids")] = None
     title_column: Annotated[str | None, _column("titles")] = None
@@ -46,17 +82,28 @@ class Input:
     date_column: Annotated[str | None, _column("dates")] = None
     entities_column: Annotated[str | None, _column("who or what each text is about")] = None
     date_order: Annotated[
-        str | None, Option(metavar="day-first|month-first", help="How to read 03/04/2021.")
+        str | None, _reading("ORDER", "How to read 03/04/2021: day-first or month-first.")
     ] = None
     split: Annotated[
         str | None,
-        Option(metavar="headings|PATTERN", help="Cut long files into their tales or chapters."),
+        _reading("headings|PATTERN", "Cut long files into their tales or chapters."),
     ] = None
     parser: Parser = "en_core_web_sm"
+    annotators: Annotators = None
     jobs: Jobs = None
+    scheduler: Scheduler = None
+    overwrite: Annotated[
+        bool,
+        Option(
+            "--overwrite",
+            help="Replace a large stored corpus with other texts.",
+            rich_help_panel=_WORK,
+        ),
+    ] = False
 
     def options(self) -> dict[str, Any]:
-        return {name: value for name, value in asdict(self).items() if name != "paths"}
+        options = {name: value for name, value in vars(self).items() if name != "paths"}
+        return options | {"annotators": own_annotators(self.annotators)}
 
     def corpus(self, output: Path | None, layers: Sequence["Layer"]) -> "Corpus":
         """Annotate for an analysis that saves in `output`, and say what was left out."""
@@ -68,14 +115,18 @@ class Input:
         return corpus
 
 
-def with_input(command: Callable[..., None]) -> Callable[..., None]:
+def with_input(command: Callable[..., None], less: Sequence[str] = ()) -> Callable[..., None]:
     """Give a command the arguments of `Input`, which it receives as its first parameter."""
-    shared = inspect.signature(Input).parameters
+    shared = {k: v for k, v in inspect.signature(Input).parameters.items() if k not in less}
     own = list(inspect.signature(command).parameters.values())[1:]
 
     @functools.wraps(command)
     def run(**values: Any) -> None:
-        command(Input(**{name: values.pop(name) for name in shared}), **values)
+        from fabula.corpus import running
+
+        source = Input(**{name: values.pop(name) for name in shared})
+        with running(values.get("output"), source.scheduler):
+            command(source, **values)
 
     parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (*own, *shared.values())]
     run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
@@ -83,11 +134,48 @@ def with_input(command: Callable[..., None]) -> Callable[..., None]:
     return run
 
 
+def own_annotators(named: Sequence[str] | None) -> dict[str, Any]:
+    """The function for each layer, from LAYER=FILE.py:NAME or LAYER=MODULE:NAME."""
+    functions = {}
+    for item in named or ():
+        layer, _, address = item.partition("=")
+        module, _, name = address.rpartition(":")
+        if not (layer and module and name):
+            raise InputError(
+                "--annotator needs a layer, a file and a function, as in "
+                f"entities=coref.py:resolve; got {item!r}"
+            )
+        functions[layer] = _function(module, name)
+    return functions
+
+
+def _function(place: str, name: str) -> Any:
+    from importlib import import_module
+
+    path = Path(place).expanduser().resolve() if place.endswith(".py") else None
+    if path and not path.is_file():
+        raise InputError(f"{place} does not exist; check the path in --annotator")
+    if path and str(path.parent) not in sys.path:  # imported by name, so that workers can too
+        sys.path.append(str(path.parent))
+    try:
+        module = import_module(path.stem if path else place)
+    except Exception as error:
+        raise InputError(
+            f"cannot import {place} ({error!r}); correct it, or name the function as FILE.py:NAME"
+        ) from error
+    if path and Path(getattr(module, "__file__", None) or "").resolve() != path:
+        raise InputError(f"{place} has the name of an installed module; rename it")
+    if not hasattr(module, name):
+        raise InputError(f"{place} defines no {name!r}; check the name in --annotator")
+    return getattr(module, name)
+
+
 def describe(corpus: "Corpus") -> str:
     """The opening of a summary: "2,127 documents (98 repeats counted once)"."""
     repeats = corpus.summary.repeats
     aside = f" ({counted(repeats, 'repeat')} counted once)" if repeats else ""
-    return counted(len(corpus), "document") + aside
+    grouped = f", by {' and '.join(corpus.grouped_by)}" if corpus.grouped_by else ""
+    return counted(len(corpus), "document") + aside + grouped
 
 
 def warn_of_input(corpus: "Corpus") -> None:
@@ -100,3 +188,10 @@ def warn_of_input(corpus: "Corpus") -> None:
         warn(f"Left out {'; '.join(names[:shown])}{more}: {cause}")
     if flaws := corpus.summary.flaws:
         warn(f"Flaws tolerated in the input: {'; '.join(f'{k} ({n:,})' for k, n in flaws.items())}")
+    if corpus.grouped_by:
+        from fabula.api.grouping import UNKNOWN
+
+        counts = corpus.categories
+        if unknown := [f"{name!r} ({n:,})" for name, n in counts.items() if UNKNOWN in name]:
+            more = ", ..." * (len(unknown) > 3)
+            warn(f"Documents with no value to group by are in {', '.join(unknown[:3])}{more}.")

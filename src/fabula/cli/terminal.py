@@ -12,17 +12,28 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 def say(line: str = "") -> None:
+    _clear()
     print(_inert(line))
 
 
 def warn(line: str) -> None:
+    _clear()
     print(_inert(line), file=sys.stderr)
+    if _Display.current:
+        _Display.current.start()
 
 
 def say_json(text: str) -> None:
     """JSON is UTF-8, whatever the locale."""
+    _clear()
     sys.stdout.flush()
     sys.stdout.buffer.write(text.encode())
+
+
+def say_struct(result: object) -> None:
+    import msgspec
+
+    say_json(msgspec.json.format(msgspec.json.encode(result), indent=1).decode() + "\n")
 
 
 def say_table(rows: Sequence[Sequence[object]]) -> None:
@@ -42,25 +53,59 @@ def _inert(line: str) -> str:
     return _CONTROL.sub(" ", line)
 
 
+class _Display:
+    """A bar for each task under way, and a spinner for the work that cannot be counted."""
+
+    current: "_Display | None" = None
+
+    def __init__(self) -> None:
+        from rich import progress
+        from rich.console import Console
+
+        self._bars = progress.Progress(
+            progress.SpinnerColumn("line"),
+            progress.TextColumn("{task.description}", markup=False),
+            progress.BarColumn(),
+            progress.TextColumn("{task.fields[count]}"),
+            progress.TimeElapsedColumn(),
+            progress.TimeRemainingColumn(),
+            console=Console(stderr=True),
+            refresh_per_second=4,
+            transient=True,
+            redirect_stdout=False,
+        )
+        self._idle = self._bars.add_task("Working", total=None, count="")
+        self._tasks: dict[str, Any] = {}
+        self.start, self.stop = self._bars.start, self._bars.stop
+
+    def __call__(self, task: str, done: int, total: int | None) -> None:
+        if task not in self._tasks:
+            self._tasks[task] = self._bars.add_task(_inert(task), total=total, count="")
+        count = f"{done:,}" if total is None else f"{done:,} of {total:,}"
+        self._bars.update(self._tasks[task], completed=done, total=total, count=count)
+        if done == total:
+            self._bars.remove_task(self._tasks.pop(task))
+        self._bars.update(self._idle, visible=not self._tasks)
+
+
 @contextmanager
 def progress_bars() -> Iterator[Progress]:
-    """A bar for each task, if a person is watching."""
+    """Show that work goes on, if a person is watching. Blocks nest, and share one display."""
     if not sys.stderr.isatty():
         yield silent
         return
-    from rich import progress
-    from rich.console import Console
+    outer = _Display.current
+    _Display.current = display = outer or _Display()
+    display.start()
+    try:
+        yield display
+    finally:
+        if not outer:
+            display.stop()
+            _Display.current = None
 
-    columns = progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn()
-    label = progress.TextColumn("{task.description}", markup=False)
-    tasks: dict[str, Any] = {}
-    with progress.Progress(
-        label, *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
-    ) as bars:
 
-        def show(task: str, done: int, total: int | None) -> None:
-            if task not in tasks:
-                tasks[task] = bars.add_task(_inert(task), total=total)
-            bars.update(tasks[task], completed=done, total=total)
-
-        yield show
+def _clear() -> None:
+    """Results come last, and must not be drawn over."""
+    if _Display.current:
+        _Display.current.stop()

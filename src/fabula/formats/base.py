@@ -75,6 +75,10 @@ class ReadOptions:
     date_order: str | None = None  # "day-first" or "month-first"
     split: str | None = None  # "headings", or a regular expression that matches a heading
 
+    def given(self) -> list[str]:
+        """The names of the options that are set."""
+        return [name for name, value in vars(self).items() if value]
+
 
 @dataclass
 class Notes:

@@ -9,6 +9,7 @@ from contextlib import suppress
 from datetime import datetime, time
 from functools import lru_cache
 
+from fabula.errors import did_you_mean
 from fabula.formats.base import NoTextError, OptionError, ReadOptions
 
 # Best first, and without case, spaces or underscores.
@@ -24,6 +25,7 @@ NAMES = {
     "date": (
         *("date", "published", "publicationdate", "publishdate", "publisheddate", "pubdate"),
         *("datepublished", "publishedat", "publishedon", "datetime", "timestamp", "createdat"),
+        *("dateofpublication", "articledate", "dateofarticle", "issuedate", "dateofissue"),
     ),
     "entities": ("entities", "salient", "saliententities", "goldentities"),
 }
@@ -56,19 +58,20 @@ def find(header: Sequence[str], options: ReadOptions) -> dict[str, str]:
             raise no_text(header, name)
         elif name is not None:
             raise OptionError(
-                f"it has no column {name!r}; give --{role}-column one of {_listed(header)}"
+                f"it has no column {name!r}{did_you_mean(name, header)}; give --{role}-column one "
+                f"of {listed(header)}" + (", or take a period with --by" * (role == "category"))
             )
     return found
 
 
 def no_text(header: Sequence[str], name: str | None = None) -> NoTextError:
-    missing = "text column" if name is None else f"column {name!r}"
+    missing = "text column" if name is None else f"column {name!r}{did_you_mean(name, header)}"
     return NoTextError(
-        f"it has no {missing}; name one with --text-column (its columns: {_listed(header)})"
+        f"it has no {missing}; name one with --text-column (its columns: {listed(header)})"
     )
 
 
-def _listed(header: Sequence[str]) -> str:
+def listed(header: Sequence[str]) -> str:
     names = [" ".join(name.split())[:30] for name in header if name]
     return ", ".join(names[:20]) + (", ..." if len(names) > 20 else "") or "none"
 

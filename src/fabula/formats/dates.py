@@ -14,6 +14,18 @@ _YEAR_LAST = re.compile(r"(?:[A-Za-z]+,? )?(\d\d?)[-/. ] ?(\d\d?)[-/. ] ?(\d{4}|
 _MONTH_YEAR = re.compile(r"(\d\d?)[-/.](\d{4})")
 _SERIAL = re.compile(r"\d{5}(\.\d+)?")
 _UNIX = re.compile(r"(\d{9,10})(\d{3}|\.\d+)?")
+# What catalogues put around a date that they are not sure of, or know only in part.
+_HEDGED = re.compile(
+    r"[\[(]?(?:(?:circa|ca|c|about|around|approx|early|mid|late|spring|summer|autumn|fall|winter)"
+    r"(?![a-z])(?:[-.,]| of)? ?|~ ?)*(.*?)(?: ?\(\?\)| ?\?)?[\])]?",
+    re.IGNORECASE,
+)
+_IN_PART = re.compile(r"(\d{4}(?:[-/]\d\d)??)(?:[-/](?:00|\?\??|xx))+", re.IGNORECASE)
+_BARE_YEAR = re.compile(r"(\d{4})(?:\.0+)?")  # pandas writes 1920.0 in a column with gaps
+_DECADE = re.compile(r"(?:the )?(\d{3})0['’]?s", re.IGNORECASE)
+_YEARS = re.compile(r"(\d{4}) ?[-–/] ?(\d{4}|\d\d)")
+_LAST_YEAR = 2200  # a larger number is a count of something else
+_CENTURIES = range(1500, 2100, 100)
 _MONTH_NAME = re.compile(r"(?<![a-z])(jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)", re.I)
 
 
@@ -23,10 +35,10 @@ def column_order(values: Iterable[str], given: str | None) -> str | None:
     doubtful = None
     for value in values:
         if _YEAR_LAST.fullmatch(value):
-            readings = {order: found for order in ORDERS if (found := parse(value, order))}
-            if len(readings) == 1:
-                proofs.setdefault(next(iter(readings)), value)
-            elif len(set(readings.values())) == 2:
+            days = {order: found for order in ORDERS if (found := parse(value, order))}
+            if len(days) == 1:
+                proofs.setdefault(next(iter(days)), value)
+            elif len(set(days.values())) == 2:
                 doubtful = doubtful or value
     if given:
         if proofs and given not in proofs:
@@ -44,25 +56,67 @@ def column_order(values: Iterable[str], given: str | None) -> str | None:
     return next(iter(proofs), None)
 
 
-def parse(value: str, order: str | None = None) -> str | None:
+def readings(values: Iterable[str], order: str | None) -> dict[str, list[str]]:
+    """What each date of a column may mean: one ISO date, or several if it is vague or ambiguous.
+
+    A year of two digits is in the century that puts it among the column's full years, or nearest
+    to them. In a column with no full year, it lies between 1950 and 2049.
+    """
+    found, short = {}, []
+    for value in set(values):
+        found[value] = days = _meanings(value, order, 2000)
+        if days and days[0][:4] not in value and days != _meanings(value, order, 1600):
+            short.append(value)
+    full = found.keys() - short
+    years = sorted({int(day[:4]) for value in full for day in found[value]})
+    for value in short:
+        if not years:
+            found[value] = _meanings(value, order, None)
+            continue
+        days = [day for century in _CENTURIES for day in _meanings(value, order, century)]
+        days = [day for day in days if day < "2050"]
+        gaps = {day: max(years[0] - int(day[:4]), int(day[:4]) - years[-1], 0) for day in days}
+        found[value] = [day for day in days if gaps[day] == min(gaps.values())]
+    return found
+
+
+def _meanings(value: str, order: str | None, century: int | None) -> list[str]:
+    if len(value) < 80 and (hedged := _HEDGED.fullmatch(value)):
+        value = hedged[1]
+    orders = ORDERS if order is None and _YEAR_LAST.fullmatch(value) else [order]
+    if days := {day for order in orders if (day := parse(value, order, century))}:
+        return sorted(days)
+    if match := _DECADE.fullmatch(value):
+        return [f"{match[1]}0", f"{match[1]}9"]
+    if match := _YEARS.fullmatch(value):
+        last = match[1][: 4 - len(match[2])] + match[2]
+        return [match[1], last] if match[1] < last else []
+    return []
+
+
+def parse(value: str, order: str | None = None, century: int | None = None) -> str | None:
     """The ISO form of a date, as precise as it was given but with no time. None if it is none."""
     try:
+        if match := _IN_PART.fullmatch(value):
+            value = match[1]
+        if match := _BARE_YEAR.fullmatch(value):
+            return _iso(int(match[1])) if int(match[1]) <= _LAST_YEAR else None
         if match := _YEAR_FIRST.fullmatch(value) or _COMPACT.fullmatch(value):
             return _iso(*(int(part) for part in match.groups() if part))
         if match := _YEAR_LAST.fullmatch(value):
             first, second, year = map(int, match.groups())
             if order is None and first != second:
-                readings = {parse(value, order) for order in ORDERS} - {None}
-                return readings.pop() if len(readings) == 1 else None
+                days = {parse(value, order, century) for order in ORDERS} - {None}
+                return days.pop() if len(days) == 1 else None
             day, month = (first, second) if order == "day-first" else (second, first)
-            return _iso(year if len(match[3]) == 4 else _full_year(year), month, day)
+            return _iso(year if len(match[3]) == 4 else _full_year(year, century), month, day)
         if match := _MONTH_YEAR.fullmatch(value):
             return _iso(int(match[2]), int(match[1]))
         if _SERIAL.fullmatch(value):  # a spreadsheet's count of days
             return (date(1899, 12, 30) + timedelta(days=float(value))).isoformat()
         if match := _UNIX.fullmatch(value):  # seconds or milliseconds
             return (date(1970, 1, 1) + timedelta(seconds=int(match[1]))).isoformat()
-        return _worded(value) if len(value) < 80 and _MONTH_NAME.search(value) else None
+        return _worded(value, century) if len(value) < 80 and _MONTH_NAME.search(value) else None
     except (ValueError, ArithmeticError):
         return None
 
@@ -71,11 +125,11 @@ def _iso(year: int, *rest: int) -> str:
     return date(year, *(*rest, 1, 1)[:2]).isoformat()[: 4 + 3 * len(rest)]
 
 
-def _full_year(year: int) -> int:
-    return year + (2000 if year < 50 else 1900)
+def _full_year(year: int, century: int | None) -> int:
+    return year + (century or (2000 if year < 50 else 1900))
 
 
-def _worded(value: str) -> str | None:
+def _worded(value: str, century: int | None) -> str | None:
     from dateutil import parser
 
     # What differs between the two readings came from the default, not from the value.
@@ -86,5 +140,5 @@ def _worded(value: str) -> str | None:
     if (one.year, one.month) != (two.year, two.month):
         return None
     # dateutil takes the century from today's date, which would make results drift.
-    year = one.year if str(one.year) in value else _full_year(one.year % 100)
+    year = one.year if str(one.year) in value else _full_year(one.year % 100, century)
     return _iso(year, one.month, one.day) if one.day == two.day else _iso(year, one.month)

@@ -1,20 +1,22 @@
-"""Reading whatever a user passes: paths, texts, documents or a DataFrame."""
+"""Reading whatever a user passes: paths, texts, spaCy Docs, documents or a DataFrame."""
 
 import os
 import re
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 from fabula.document import Document
-from fabula.errors import InputError
-from fabula.formats import archives, dates, tables
+from fabula.errors import InputError, did_you_mean
+from fabula.formats import archives, columns, dates, tables
 from fabula.formats.base import File, Notes, ReadOptions
 from fabula.formats.dispatch import read_paths
 from fabula.formats.registry import FORMATS, SUFFIXES, split_suffix
+from fabula.formats.spacy_docs import is_doc
 from fabula.formats.walk import printable
 
 _SENTENCE_END = re.compile(r"""[^./\\\s][.!?…]+["'”’)\]]*$""")
@@ -23,10 +25,10 @@ _SENTENCE_END = re.compile(r"""[^./\\\s][.!?…]+["'”’)\]]*$""")
 def read(source: Any, options: ReadOptions, notes: Notes) -> Iterator[Document]:
     """Stream the documents of a source, and record in `notes` what was left out.
 
-    `source` is a path, a text or a Document, a list of one of these kinds, a pandas Series of
-    texts or a DataFrame. A string is a text only if it reads as one (see `is_text`), so a
-    mistyped path is an error. The call itself raises `InputError` for a missing path, a named
-    table with no text column, or a source with nothing to read.
+    `source` is a path, a text, a spaCy Doc or a Document, an iterable of one of these kinds, a
+    pandas Series of texts or a DataFrame. A string is a text only if it reads as one (see
+    `is_text`), so a mistyped path is an error. The call itself raises `InputError` for a missing
+    path, a named table with no text column, or a source with nothing to read.
     """
     _check(options)
     known = len(notes.left_out)
@@ -78,25 +80,32 @@ def _documents(source: Any, options: ReadOptions, notes: Notes) -> Iterator[Docu
     if pandas and isinstance(source, pandas.DataFrame):
         return _frame(source, options, notes)
     if pandas and isinstance(source, pandas.Series):
-        return _texts(zip(source.index, source.where(source.notna(), ""), strict=True), notes)
-    if isinstance(source, str | os.PathLike | Document):
+        texts = source.astype(object).where(source.notna(), None)
+        return _texts(zip(_index_ids(texts), texts, strict=True), options, notes)
+    if isinstance(source, str | os.PathLike | Document) or is_doc(source):
         source = [source]
     if isinstance(source, bytes | Mapping) or not isinstance(source, Iterable):
         raise _wrong_kind(source)
-    rest = iter(source)
-    first = list(islice(rest, 1))
-    if first and isinstance(first[0], Document):
-        return map(_only_document, chain(first, rest))
-    items = [*first, *rest]
-    if any(isinstance(item, str) and is_text(item) for item in items):
-        return _texts(enumerate(map(_only_text, items)), notes)
-    return read_paths([_existing(item) for item in items], options, notes)
+    rest, seen = iter(source), []
+    for item in rest:  # only as far as the first text, so that a generator stays a stream
+        seen.append(item)
+        if isinstance(item, Document):
+            return map(_only_document, chain(seen, rest))
+        if is_doc(item) or (isinstance(item, str) and is_text(item)):
+            return _texts(enumerate(map(_only_text, chain(seen, rest))), options, notes)
+    return read_paths([_existing(item) for item in seen], options, notes)
 
 
 def _wrong_kind(item: object) -> InputError:
+    kind = type(item).__name__
+    if isinstance(item, Mapping | tuple | list):
+        return InputError(
+            f"cannot read a {kind} here; pass each text as one string, or make a pandas DataFrame "
+            "with a column `text`"
+        )
     return InputError(
-        f"cannot read a {type(item).__name__} here; "
-        "pass paths, texts or Documents (one kind at a time), or a DataFrame"
+        f"cannot read {'an' if kind[0] in 'aeiouAEIOU' else 'a'} {kind} here; pass paths, texts, "
+        "spaCy Docs or Documents (one kind at a time), or a pandas DataFrame"
     )
 
 
@@ -106,11 +115,11 @@ def _only_document(item: object) -> Document:
     return item
 
 
-def _only_text(item: object) -> str | float | None:
+def _only_text(item: object) -> object:
     if isinstance(item, str) and _looks_like_path(item) and len(item.split(maxsplit=1)) == 1:
         if os.path.exists(item):  # noqa: PTH110
             raise InputError(f"{item} is a path among texts; pass either paths or texts")
-    elif not isinstance(item, str | float | None):  # None and NaN are missing texts
+    elif not (isinstance(item, str | float | None) or is_doc(item)):  # None and NaN are missing
         raise _wrong_kind(item)
     return item
 
@@ -121,17 +130,49 @@ def _existing(item: object) -> Path:
     if item and os.path.exists(path := os.path.expanduser(item)):  # noqa: PTH110, PTH111
         return Path(path)
     name = printable(os.fspath(item))
-    if isinstance(item, str) and not _looks_like_path(item):
+    if any(wildcard in name for wildcard in "*?") and _looks_like_path(name):
+        raise InputError(f"{name} does not exist; name the folder, or each file, with no pattern")
+    if re.match(r"https?:/", name):
+        raise InputError(f"{name} is a web address; save the page or file, and name that")
+    near = ""
+    with suppress(OSError, ValueError):
+        place = Path(item).expanduser()
+        near = did_you_mean(place.name, (printable(p.name) for p in place.parent.iterdir()))
+    if isinstance(item, str) and not near and not _looks_like_path(item):
         raise InputError(
             f"{name!r} does not exist; check the path, or, if it is a text, pass a whole sentence"
         )
-    raise InputError(f"{name} does not exist; check the path")
+    raise InputError(f"{name} does not exist{near}; check the path")
 
 
-def _texts(texts: Iterable[tuple[Any, Any]], notes: Notes) -> Iterator[Document]:
-    rows = [tables.Row(f"item {label}", {"text": text}, str(label)) for label, text in texts]
-    table = tables.Table(["text"], lambda: iter(rows))
-    return tables.documents(File("the texts", "", b""), table, ReadOptions(), notes)
+def _texts(
+    texts: Iterable[tuple[Any, Any]], options: ReadOptions, notes: Notes
+) -> Iterator[Document]:
+    if given := options.given():
+        raise InputError(
+            f"{given[0]} applies to files and tables, and these are bare texts; leave it out, or "
+            "pass the file or a DataFrame"
+        )
+    rows = (tables.Row(f"item {label}", {"text": text}, str(label)) for label, text in texts)
+    table = tables.Table(["text"], lambda: rows)  # with this one column, it is gone through once
+    return tables.documents(File("the texts", "", b""), table, options, notes)
+
+
+def _labels(index: Iterable[Any]) -> list[str]:
+    return ["/".join(map(str, x)) if isinstance(x, tuple) else str(x) for x in index]
+
+
+def _index_ids(texts: Any) -> list[str]:
+    """The labels of a Series of texts. Frames that were joined often repeat theirs."""
+    ids = _labels(texts.index)
+    first: dict[str, str] = {}
+    for id, text in zip(ids, map(columns.as_text, texts), strict=True):
+        if text and first.setdefault(id, text) != text:
+            raise InputError(
+                f"the index gives the id {id} to different texts; number the rows afresh with "
+                ".reset_index(drop=True), or add a column `id`"
+            )
+    return ids
 
 
 def _frame(frame: Any, options: ReadOptions, notes: Notes) -> Iterator[Document]:
@@ -139,12 +180,14 @@ def _frame(frame: Any, options: ReadOptions, notes: Notes) -> Iterator[Document]
     values = frame.astype(object).where(frame.notna(), None)
 
     def rows() -> Iterator[tables.Row]:
-        for label, *cells in values.itertuples(name=None):
-            id = "/".join(map(str, label)) if isinstance(label, tuple) else str(label)
+        for id, cells in zip(ids, values.itertuples(index=False, name=None), strict=True):
             yield tables.Row(f"row {id}", dict(zip(header, cells, strict=True)), id)
 
     file = File("the DataFrame", "", b"")
     try:
+        roles = columns.find(header, options)
+        texts = values.iloc[:, header.index(roles["text"])]
+        ids = _labels(texts.index) if "id" in roles else _index_ids(texts)
         yield from tables.documents(file, tables.Table(header, rows), options, notes)
     except InputError as error:
         raise InputError(f"{file.name}: {error}") from None

@@ -8,14 +8,16 @@ from typing import Any, NamedTuple
 
 from fabula.document import Document
 from fabula.errors import InputError
-from fabula.formats import checks, columns, dates
+from fabula.formats import checks, columns, dates, spacy_docs
 from fabula.formats.base import File, Notes, ReadOptions
 from fabula.formats.columns import as_label, as_text
 
 HEADER_ROWS = 30  # how far down the header may lie
 _NAMED_ROWS = 20  # bad rows that are named for each cause; the rest are counted
 _PART_NAMES = ("section", "paragraph", "sentence", "page")
-_NO_DATE = frozenset({"", "na", "n/a", "nan", "nat", "none", "null", "unknown", "n.d.", "-"})
+_NO_DATE = frozenset(
+    {"", "na", "n/a", "nan", "nat", "none", "null", "unknown", "undated", "n.d.", "nd", "-", "?"}
+)
 
 
 class Row(NamedTuple):
@@ -99,7 +101,8 @@ def documents(file: File, table: Table, options: ReadOptions, notes: Notes) -> I
     faults: Counter[str] = Counter()
     number = 0
     for number, row in enumerate(table.rows(), 1):
-        text = _text(row.cells.get(roles["text"]))
+        cell = row.cells.get(roles["text"])
+        text = _text(cell)
         source = f"{file.name}, {row.place}"
         if cause := row.fault or checks.fault(text):
             faults[cause] += 1
@@ -109,6 +112,8 @@ def documents(file: File, table: Table, options: ReadOptions, notes: Notes) -> I
         document = file.document(text, row.id or f"{file.id}/{number}")
         document.source = source
         fields.fill(document, row)
+        if spacy_docs.is_doc(cell):
+            spacy_docs.take_parse(document, cell)
         yield document
     if not number:
         raise InputError("it has no rows of data")
@@ -154,7 +159,11 @@ class _Fields:
     ) -> None:
         self.roles = roles
         self.notes = notes
-        self.others = [name for name in table.header if name and name not in roles.values()]
+        taken = {name for role, name in roles.items() if role != "category"}
+        # A column of categories that has a name of its own can be asked for by that name later.
+        if columns.key(roles.get("category", "")) in ("category", "categories"):
+            taken.add(roles["category"])
+        self.others = [name for name in table.header if name and name not in taken]
         spellings: dict[str, None] = {}
         categories: Counter[str] = Counter()
         marked_categories = self.marked_entities = False
@@ -166,7 +175,10 @@ class _Fields:
                 marked_categories |= marked
                 self.marked_entities |= columns.items(self.cell(row, "entities"))[1]
         order = dates.column_order(spellings, options.date_order)
-        self.dates = {spelling: dates.parse(spelling, order) for spelling in spellings}
+        meant = dates.readings(spellings, order)
+        self.dates = {spelling: days[0] for spelling, days in meant.items() if len(days) == 1}
+        unread = (x for x in spellings if x not in self.dates and x.lower() not in _NO_DATE)
+        self.unread = f"vague or unreadable dates, such as {min(unread, default='')[:40]!r}"
         self.categories = columns.category_names(categories, marked_categories)
 
     def cell(self, row: Row, role: str) -> object:
@@ -186,5 +198,5 @@ class _Fields:
         spelling = as_label(self.cell(row, "date"))
         document.date = self.dates.get(spelling)
         if document.date is None and spelling.lower() not in _NO_DATE:
-            document.meta[self.roles["date"]] = spelling
-            self.notes.flaws["dates that could not be read"] += 1
+            document.meta["date"] = spelling
+            self.notes.flaws[self.unread] += 1
