@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from fabula.corpus import shards
 from fabula.document import GOLD, Document, Entity, Event, Mention, Participant, Span
-from fabula.schemas.table import COLUMNS, read_events
+from fabula.schemas.reading import read_events
 
 LAYERS = ("tokens", "sentences", "entities", "types", "events", "participants")
 
@@ -80,7 +80,7 @@ def collection(size, stories=(TRIAL, TAKEOVER, RACE), seed=0, category=None):
 
 def table_of(documents, shard=50):
     """The event table of these documents, read in shards."""
-    schema = shards.schema(("id", *COLUMNS))
+    schema = shards.schema(("id", "text", "sentences", "entities", "events"))
     rows = msgspec.to_builtins(documents)
     return read_events(
         pa.Table.from_pylist(rows[i : i + shard], schema) for i in range(0, len(rows), shard)

@@ -10,10 +10,11 @@ from plots import noise, plot, table_of
 from fabula.schemas.chains import chainsim, members, score
 from fabula.schemas.counts import count
 from fabula.schemas.germinators import Seedbed
+from fabula.schemas.result import SLOTS
 from fabula.schemas.scores import weigh
 from fabula.schemas.settings import DEFAULTS, PAPER
 from fabula.schemas.smoothing import slot_vectors
-from fabula.schemas.table import SLOTS, owners
+from fabula.schemas.table import owners
 
 SETTINGS = {
     "paper": PAPER.but(stop_verbs=["v1"]),
@@ -53,9 +54,12 @@ def case(request):
 def test_counts(case):
     counts, plain = case.counts, case.plain
     assert {case.name(x): n for x, n in enumerate(counts.slots) if n} == plain.slots
-    pairs = zip(owners(counts.pair_starts), counts.pairs, strict=True)
-    assert sorted((case.name(x), case.name(y), n) for x, (y, n, _) in pairs) == sorted(
-        (x, y, plain.pairs[pair]) for pair in plain.seen for x in pair for y in pair - {x}
+    rows = zip(owners(counts.pair_starts), counts.pairs, counts.weights, strict=True)
+    assert sorted((case.name(x), case.name(y), n, w) for x, (y, n), w in rows) == sorted(
+        (x, y, len(plain.attesting[pair]), pytest.approx(plain.weights[pair]))
+        for pair in plain.seen
+        for x in pair
+        for y in pair - {x}
     )
     typed = zip(owners(counts.typed_starts), counts.typed, strict=True)
     assert {

@@ -9,8 +9,8 @@ from plots import collection, noise, plot, table_of
 from fabula.errors import TooLittleTextError
 from fabula.schemas.cloze import Predictor, evaluate
 from fabula.schemas.questions import MAX_CHAIN, ask, credit, split
+from fabula.schemas.result import SLOTS
 from fabula.schemas.settings import PAPER
-from fabula.schemas.table import SLOTS
 
 
 def name(table, slot):

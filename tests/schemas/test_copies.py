@@ -1,9 +1,14 @@
 import random
+import re
+from zlib import crc32
 
+import numpy as np
 import pytest
 from announcements import announcements
+from hypothesis import given
+from hypothesis import strategies as st
 
-from fabula.schemas.copies import originals, sketch
+from fabula.schemas import copies
 
 
 def prose(words, seed=0):
@@ -13,7 +18,7 @@ def prose(words, seed=0):
 
 
 def found(*texts):
-    return originals([sketch(text) for text in texts]).tolist()
+    return copies.originals(copies.sketches(texts), np.arange(len(texts))).tolist()
 
 
 @pytest.mark.parametrize("words", [60, 400, 20_000])
@@ -29,6 +34,21 @@ def found(*texts):
 def test_an_edited_text_copies_the_longer_one(words, edit):
     text = prose(words)
     assert found(edit(text), prose(words, 1), f"Updated 3 times. {text}") == [2, 1, 2]
+
+
+@given(st.lists(st.text("aBé_ñÖ٣5 .,-’猫", max_size=20), max_size=4))
+def test_words_are_those_of_the_regular_expression(texts):
+    codes = np.array([ord(c) for text in texts for c in text], np.uint32)
+    codes.flags.writeable = False
+    bounds = np.cumsum([0, *map(len, texts)])
+    hashes, plain, starts = copies._words(codes, bounds, *copies._alphabet(15))
+    words = [re.findall(r"\w+(?:[.,]\d+)*", text) for text in texts]
+    assert np.diff(starts).tolist() == list(map(len, words))
+    assert list(zip(hashes, plain, strict=True)) == [
+        (crc32(word.lower().encode()), word.islower() and word.isalpha())
+        for own in words
+        for word in own
+    ]
 
 
 def test_quoting_a_passage_is_not_copying():

@@ -3,6 +3,7 @@ import pytest
 from plots import collection, plot, table_of
 
 import fabula
+from fabula.schemas.counts import count
 from fabula.schemas.nastea import (
     Names,
     apply_patterns,
@@ -83,6 +84,6 @@ def test_a_tenth_is_held_out_at_a_time_and_never_learned_from():
 def test_random_verb_sets_keep_sizes_and_overlaps():
     patterns = [{"arrest": [], "charge": []}, {"arrest": [], "convict": [], "win": []}]
     table, random = table_of(collection(90)), np.random.default_rng(0)
-    draws = list(random_patterns(patterns, table, DEFAULTS, random))
+    draws = list(random_patterns(patterns, count(table, DEFAULTS), random))
     assert all((len(a), len(b), len(a.keys() & b.keys())) == (2, 3, 1) for a, b in draws)
     assert len({tuple(b) for _, b in draws}) > 1

@@ -33,7 +33,7 @@ def test_a_fixed_order_is_foreseen_though_it_has_more_verbs_than_guesses():
 def test_a_document_is_never_guessed_from_itself():
     stories = [[f"own{n}"] * 20 for n in range(40)]
     assert score(stories) == 0
-    assert p.interval(steps_of(stories), 0) == (0, 0)
+    assert p.margin(steps_of(stories)) == 0
 
 
 @pytest.mark.parametrize(("documents", "length"), [(40, 100), (400, 10), (1000, 3)])
@@ -66,8 +66,8 @@ def test_guesses_are_the_followers_and_then_the_commonest(sample):
 
 def test_the_interval_is_seeded_and_narrows_with_more_documents():
     few, many = (steps_of(uniform(size, 10, 50)) for size in (40, 400))
-    assert p.interval(few, 0.2) == p.interval(few, 0.2) != p.interval(few, 0.2, seed=1)
-    assert np.ptp(p.interval(many, 0.2)) < np.ptp(p.interval(few, 0.2)) / 2
+    assert p.margin(few) == p.margin(few) != p.margin(few, seed=1)
+    assert p.margin(many) < p.margin(few) / 2
 
 
 @pytest.mark.parametrize(

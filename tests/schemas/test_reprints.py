@@ -12,7 +12,7 @@ SHORT = "cop nab man, cop quiz man"
 
 def witnesses(stories, settings=DEFAULTS):
     table = table_of([plot(f"d{n}", story) for n, story in enumerate(stories)], shard=2)
-    return count(table, settings.but(min_count=1)).pairs[:, 2].max()
+    return count(table, settings.but(min_count=1)).pairs[:, 1].max()
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ from plots import collection, plot, table_of
 from fabula.schemas import stability as module
 from fabula.schemas.settings import DEFAULTS, Germinator
 from fabula.schemas.stability import agreement, folds, fuzzy_jaccard, indexed, jrf, stability
+from fabula.schemas.work import Workers
 
 verb_sets = st.lists(st.sets(st.sampled_from("abcdefghij"), min_size=1), min_size=1, max_size=8)
 
@@ -57,7 +58,7 @@ def test_each_ablation_removes_a_tenth_of_the_start_and_is_split_afresh():
 
 @pytest.mark.parametrize("germinator", get_args(Germinator))
 def test_the_procedure_with_any_germinator(germinator):
-    found = stability(table_of(collection(200)), DEFAULTS.but(germinator=germinator))
+    [found] = stability([table_of(collection(200))], DEFAULTS.but(germinator=germinator))
     assert [a.documents for a in found.ablations] == list(range(200, 0, -20))
     assert found.jrf == found.ablations[0].jrf > 0.6
 
@@ -65,19 +66,19 @@ def test_the_procedure_with_any_germinator(germinator):
 def test_means_and_deviations_are_over_all_pairs_of_folds(monkeypatch):
     sets = cycle([[["a", "b"], ["alone"]]] * 9 + [[["c", "d"]]])
     monkeypatch.setattr(module, "grow_verb_sets", lambda *_: next(sets))
-    ablation = stability(table_of(collection(10)), DEFAULTS).ablations[0]
+    ablation = stability([table_of(collection(10))], DEFAULTS)[0].ablations[0]
     values = [float(9 not in pair) for pair in combinations(range(10), 2)]
     assert (ablation.jrf, ablation.fuzzy_jaccard, ablation.schemas) == (0.8, 0.8, 1)
     assert ablation.jrf_deviation == pytest.approx(np.std(values, ddof=1), abs=1e-4)
 
 
-def test_workers_do_not_change_the_result(monkeypatch):
-    monkeypatch.setattr(module, "WORTH_WORKERS", 0)
-    table = table_of(collection(80))
-    found = stability(table, DEFAULTS, most=50, jobs=2)
-    assert found == stability(table, DEFAULTS, most=50, jobs=1)
-    assert found.documents == 50
+def test_workers_do_not_change_the_result():
+    tables = [table_of(collection(size)) for size in (80, 30)]
+    found = stability(tables, DEFAULTS, 50, Workers(2))
+    assert found == [stability([table], DEFAULTS, 50)[0] for table in tables]
+    assert [figures.documents for figures in found] == [50, 30]
 
 
 def test_no_schema_is_no_stability():
-    assert stability(table_of([plot(f"d{n}", f"cat v{n}") for n in range(30)]), DEFAULTS) is None
+    table = table_of([plot(f"d{n}", f"cat v{n}") for n in range(30)])
+    assert stability([table], DEFAULTS) == [None]

@@ -12,7 +12,7 @@ from announcements import announcements
 import fabula
 from fabula.schemas import predictability as p
 from fabula.schemas.homogeneity import verdict
-from fabula.schemas.table import COLUMNS, read_events
+from fabula.schemas.reading import COLUMNS, read_events
 
 SIZE = 120
 
@@ -51,7 +51,7 @@ def score(table):
 
 
 def interval(table):
-    return p.interval(p.steps_of(table), score(table))
+    return p.interval(score(table), p.margin(p.steps_of(table)))
 
 
 def test_the_score_rises_as_templates_are_mixed_in(parts):

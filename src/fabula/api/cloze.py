@@ -1,12 +1,17 @@
 """The narrative cloze test on any texts. It needs no gold labels."""
 
-from typing import Any
+from typing import Unpack
 
 from fabula.annotators.pipeline import SCHEMA_LAYERS
 from fabula.api.annotate import corpus_for, provenance
+from fabula.api.options import Options, Source
+from fabula.corpus import whole_run
+from fabula.progress import Progress, silent
 from fabula.results import Header
 from fabula.schemas import cloze
-from fabula.schemas.table import COLUMNS, read_events
+from fabula.schemas.categories import WORKER_SHARE
+from fabula.schemas.reading import read_corpus
+from fabula.schemas.work import Workers
 
 
 class Cloze(Header, kw_only=True):
@@ -15,8 +20,14 @@ class Cloze(Header, kw_only=True):
     outcome: cloze.Outcome
 
 
+@whole_run
 def evaluate_cloze(
-    source: Any, *, development: bool = False, seed: int = 0, **options: Any
+    source: Source,
+    *,
+    development: bool = False,
+    seed: int = 0,
+    progress: Progress = silent,
+    **options: Unpack[Options],
 ) -> Cloze:
     """Score smoothed PMI and its baselines on a held-out tenth of the documents, all pooled.
 
@@ -25,7 +36,8 @@ def evaluate_cloze(
         development: Use the tenth that is set aside for choosing settings, not the test part.
         seed: Decides the parts and the wrong choices.
     """
-    corpus = corpus_for(source, None, SCHEMA_LAYERS, **options)
-    table = read_events(corpus.batches(COLUMNS))
-    outcome = cloze.evaluate(table, "development" if development else "test", seed)
+    corpus = corpus_for(source, None, SCHEMA_LAYERS, progress=progress, **options)
+    workers = Workers.of(corpus, options.get("jobs"), WORKER_SHARE)
+    events = read_corpus(corpus, workers, progress)
+    outcome = cloze.evaluate(events, "development" if development else "test", seed, workers)
     return Cloze(seed=seed, outcome=outcome, **provenance(corpus))

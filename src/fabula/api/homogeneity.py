@@ -3,14 +3,16 @@
 from collections.abc import Iterator, Sequence
 from itertools import product
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 from msgspec.structs import astuple
 
 from fabula.annotators.pipeline import SCHEMA_LAYERS
-from fabula.api.annotate import Location, corpus_for, provenance
+from fabula.api.annotate import corpus_for, provenance
+from fabula.api.options import Location, SchemaOptions, Source, take_settings
 from fabula.api.results import Analysis
 from fabula.api.schemas import Schemas
+from fabula.corpus import whole_run
 from fabula.errors import InputError, TooLittleTextError
 from fabula.formats.salience import read_gold
 from fabula.progress import Progress, silent
@@ -27,7 +29,6 @@ from fabula.schemas.homogeneity_result import (
     Retrieval,
     Typicality,
 )
-from fabula.schemas.settings import DEFAULTS, PAPER, Settings
 
 _NO_GOLD = (
     "no document names its salient entities; they come with NITF, GUM and Reuters-21578, or "
@@ -79,15 +80,16 @@ class Homogeneity(Analysis[Assessments]):
         return Table(("category", *_COLUMNS[name]), rows)
 
 
+@whole_run
 def measure_homogeneity(
-    source: Any,
+    source: Source,
     output: Location | None = None,
     *,
     flat: bool = False,
     paper: bool = False,
     stability_documents: int = STABILITY_DOCUMENTS,
     progress: Progress = silent,
-    **options: Any,
+    **options: Unpack[SchemaOptions],
 ) -> Homogeneity:
     """Tell the categories that are written to a formula from the varied ones.
 
@@ -107,13 +109,13 @@ def measure_homogeneity(
     Raises:
         TooLittleTextError: No category has enough text for a score.
     """
-    settings = _settings(paper, options)
+    settings, rest = take_settings(paper, options)
     check_stability_documents(stability_documents)
     if output is not None:
         Homogeneity.check_folder(output)
-    corpus = corpus_for(source, output, SCHEMA_LAYERS, progress=progress, **options)
-    assessor = Assessor(corpus, settings, flat, whole_phrases=paper)
-    found = assessor.assess(stability_documents, options.get("jobs"), progress)
+    corpus = corpus_for(source, output, SCHEMA_LAYERS, progress=progress, **rest)
+    assessor = Assessor(corpus, settings, flat, paper, progress, rest.get("jobs"))
+    found = assessor.assess(stability_documents)
     tested = any(assessment.nastea for assessment in found.values())
     data = Assessments(
         settings=settings,
@@ -157,6 +159,7 @@ def compare_schemas(
     )
 
 
+@whole_run
 def evaluate_nastea(
     gold: Sequence[Location],
     output: Location | None = None,
@@ -164,20 +167,20 @@ def evaluate_nastea(
     flat: bool = False,
     paper: bool = False,
     progress: Progress = silent,
-    **options: Any,
+    **options: Unpack[SchemaOptions],
 ) -> NasteaResult:
     """NASTEA alone: on SEL, on obituaries named for their subjects, or on any input with gold.
 
     The arguments are those of `measure_homogeneity`, but `output` only keeps the corpus.
     """
-    settings = _settings(paper, options)
+    settings, rest = take_settings(paper, options)
     known = read_gold(Path(gold[0]).expanduser()) if len(gold) == 1 else None
     source, description = known or (gold, "the salient entities that came with the documents")
-    corpus = corpus_for(source, output, SCHEMA_LAYERS, progress=progress, **options)
-    assessor = Assessor(corpus, settings, flat, whole_phrases=paper)
+    corpus = corpus_for(source, output, SCHEMA_LAYERS, progress=progress, **rest)
+    assessor = Assessor(corpus, settings, flat, paper, progress, rest.get("jobs"))
     if not assessor.gold.any():
         raise InputError(f"NASTEA cannot be scored: {_NO_GOLD}")
-    found = assessor.nastea(assessor.groups, progress)
+    found = assessor.nastea(assessor.groups)
     if not found:
         raise TooLittleTextError(f"too little text for NASTEA: {_LITTLE_GOLD}")
     header = provenance(corpus)
@@ -191,12 +194,6 @@ def evaluate_nastea(
         categories=found,
         **header,
     )
-
-
-def _settings(paper: bool, options: dict[str, Any]) -> Settings:
-    """Take the settings out of the options."""
-    changes = {name: options.pop(name) for name in Settings.__struct_fields__ if name in options}
-    return (PAPER if paper else DEFAULTS).but(**changes)
 
 
 def _verb_sets(saved: Schemas | Location) -> dict[str, list[list[str]]]:

@@ -1,7 +1,8 @@
 """Schemas for each category of a corpus, with the documents and passages that support them."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -11,19 +12,22 @@ from fabula.corpus import Corpus
 from fabula.errors import TooLittleTextError
 from fabula.progress import Progress, silent
 from fabula.schemas import passages
-from fabula.schemas.induction import induce
-from fabula.schemas.presence import linked_events, presence
-from fabula.schemas.result import ALL, Category, Match, Presence, Schema
+from fabula.schemas.counts import count
+from fabula.schemas.evidence import gather_evidence
+from fabula.schemas.induction import grow, standing
+from fabula.schemas.passages import Chosen
+from fabula.schemas.reading import read_corpus
+from fabula.schemas.result import ALL, Category, Schema
 from fabula.schemas.settings import Settings
-from fabula.schemas.table import COLUMNS, Array, EventTable, read_events
+from fabula.schemas.table import Array, Events
+from fabula.schemas.work import Run, Task, Workers, reported
 
 ENOUGH = 50  # news articles that give a few schemas
 BOOK = 1000  # sentences; a text so long is better counted in parts
-MOST_PRESENT = 10  # documents listed for a schema
-MATCHES = 3  # schemas listed for a new document
-BLOCK = 2**24  # the most cells of a schema-by-document matrix held at once
+WORKER_SHARE = 16 * 2**20  # bytes of shards: about 2,000 news articles
 
-Chosen = list[tuple[Schema, list[passages.Excerpt]]]
+Visit = Callable[[str, list[Schema], Events], None]
+Found = tuple[Category, Chosen]
 
 
 def category_rows(catalog: pa.Table, flat: bool = False) -> dict[str, Array]:
@@ -41,95 +45,74 @@ def induce_categories(
     flat: bool = False,
     progress: Progress = silent,
     jobs: int | None = 1,
-    visit: Callable[[str, list[Schema], EventTable], None] | None = None,
+    visit: Visit | None = None,
 ) -> dict[str, Category]:
-    """Induce each category's schemas from its own counts."""
-    table = read_events(corpus.batches(COLUMNS))
+    """Induce each category's schemas from its own counts.
+
+    `visit` is shown each category's name, schemas and events, so that no caller reads those again.
+    """
+    workers = Workers.of(corpus, jobs, WORKER_SHARE)
+    events = read_corpus(corpus, workers, progress)
     groups = category_rows(corpus.catalog, flat)
-    categories: dict[str, Category] = {}
-    chosen: Chosen = []
-    for name, rows in groups.items():
-        progress("Inducing schemas", len(categories), len(groups))
-        part = table.select(rows)
-        schemas = induce(part, settings)
-        categories[name] = Category(len(rows), schemas, None if schemas else _shortage(part))
-        chosen += _gather_evidence(schemas, part, corpus.catalog["title"].take(rows))
-        if visit:
-            visit(name, schemas, part)
-    if not chosen:
+    tasks = {n: (partial(_induce, settings), events.select(rows)) for n, rows in groups.items()}
+    categories = _quoted("Inducing schemas", tasks, corpus, workers, progress)
+    if not any(category.schemas for category in categories.values()):
         raise TooLittleTextError(_nothing_found(categories))
-    passages.quote(chosen, corpus)
-    progress("Inducing schemas", len(groups), len(groups))
+    for name, category in categories.items():
+        if visit and category.schemas:
+            visit(name, category.schemas, events.select(groups[name]))
     return categories
 
 
-def apply_categories(saved: dict[str, Category], corpus: Corpus) -> dict[str, Category]:
+def apply_categories(
+    saved: dict[str, Category], corpus: Corpus, progress: Progress = silent, jobs: int | None = 1
+) -> dict[str, Category]:
     """Look for saved schemas in new documents. The schemas keep their order.
 
     A document in one of the saved categories is searched for that category's schemas, and any
     other document for those of every category.
     """
-    table = read_events(corpus.batches(COLUMNS))
+    workers = Workers.of(corpus, jobs, WORKER_SHARE)
+    events = read_corpus(corpus, workers, progress)
     groups = category_rows(corpus.catalog)
     known = {name: rows for name, rows in groups.items() if name in saved and saved[name].schemas}
-    elsewhere = np.ones(len(table), bool)
+    elsewhere = np.ones(len(events), bool)
     for name in known.keys() - {ALL}:
         elsewhere[known[name]] = False
-    categories: dict[str, Category] = {}
-    chosen: Chosen = []
+    others, tasks = np.flatnonzero(elsewhere), {}
     for name, category in saved.items():
-        searched = elsewhere.copy()
-        searched[known.get(name, [])] = True
-        rows = np.flatnonzero(searched)
+        rows = np.union1d(others, known[name]) if name in known else others
         if category.schemas and len(rows):
-            part = table.select(rows)
-            schemas = [replace(schema) for schema in category.schemas]
-            chosen += _gather_evidence(schemas, part, corpus.catalog["title"].take(rows))
-            categories[name] = Category(len(rows), schemas, matches=_matches(schemas, part))
-    passages.quote(chosen, corpus)
-    return categories
+            tasks[name] = partial(_apply, category.schemas), events.select(rows)
+    return _quoted("Looking for schemas", tasks, corpus, workers, progress)
 
 
-def _gather_evidence(schemas: list[Schema], table: EventTable, titles: pa.ChunkedArray) -> Chosen:
-    """Set the support and most present documents of each schema, and choose its passages."""
-    chosen: Chosen = []
-    step = max(BLOCK // len(table), 1)
-    for start in range(0, len(schemas), step):
-        block = schemas[start : start + step]
-        presences = presence([schema.events for schema in block], table)
-        links = linked_events(block, table)
-        for schema, present, linked in zip(block, presences, links, strict=True):
-            schema.support = int(np.count_nonzero(linked))
-            schema.most_present = [
-                Presence(table.ids[row], _rounded(present[row]), titles[row].as_py())
-                for row in passages.leading(present, MOST_PRESENT)
-            ]
-            # Documents with more events linked come first, and presence decides among those.
-            promise = np.where(linked > 0, linked + present / (1 + present), 0)
-            chosen.append((schema, passages.choose(schema, table, promise)))
-    return chosen
+def _induce(settings: Settings, part: Events, run: Run) -> Found:
+    chosen, _ = gather_evidence(grow(count(part, settings, run), settings), part, run)
+    schemas = sorted((schema for schema, _ in chosen), key=standing)
+    return Category(len(part), schemas, None if schemas else _shortage(part)), chosen
 
 
-def _matches(schemas: list[Schema], table: EventTable) -> list[Match]:
-    matches = []
-    step = max(BLOCK // len(schemas), 1)
-    for start in range(0, len(table), step):
-        part = table.select(np.arange(start, min(start + step, len(table))))
-        presences = presence([schema.events for schema in schemas], part).T
-        links = linked_events(schemas, part).T
-        for id, present, linked in zip(part.ids, presences, links, strict=True):
-            matches += [
-                Match(id, schema, _rounded(present[schema]), int(linked[schema]))
-                for schema in passages.leading(present, MATCHES)
-            ]
-    return matches
+def _apply(saved: list[Schema], part: Events, run: Run) -> Found:
+    schemas = [replace(schema) for schema in saved]
+    chosen, matches = gather_evidence(schemas, part, run, matching=True)
+    return Category(len(part), schemas, matches=matches), chosen
 
 
-def _rounded(value: float) -> float:
-    return float(f"{value:.4g}")
+def _quoted(
+    label: str,
+    tasks: Mapping[str, Task[Found]],
+    corpus: Corpus,
+    workers: Workers,
+    progress: Progress,
+) -> dict[str, Category]:
+    """The category that each task gives, with its passages and titles filled in."""
+    found = dict(reported(label, workers.each(tasks), len(tasks), progress))
+    passages.quote([x for _, chosen in found.values() for x in chosen], corpus, workers, progress)
+    return {name: found[name][0] for name in tasks}
 
 
-def _shortage(table: EventTable) -> str:
+def _shortage(table: Events) -> str:
     if len(table) >= ENOUGH:
         cure = "it takes more texts, or longer ones, that tell of the same kind of events"
     elif table.sentences.max() >= BOOK:

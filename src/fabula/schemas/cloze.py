@@ -14,7 +14,8 @@ from fabula.schemas.questions import MIN_CHAIN, Questions, ask, credit, split
 from fabula.schemas.scores import pmi
 from fabula.schemas.settings import DEFAULTS, PAPER
 from fabula.schemas.smoothing import slot_vectors, smoothed_pmi
-from fabula.schemas.table import Array, EventTable, owners
+from fabula.schemas.table import Array, Events, owners
+from fabula.schemas.work import Run, here
 
 # Both were chosen on the development part.
 CONTEXT_POWER = 0.6  # the slots of a chain are not independent witnesses
@@ -40,9 +41,10 @@ class Outcome(Struct):
 class Predictor:
     """Counts from training documents, looked up for questions. Each method scores the choices."""
 
-    def __init__(self, training: EventTable, questions: Questions) -> None:
-        self.plain = count(training, PAPER)
-        self.damped = count(training, PAPER.but(damping=DEFAULTS.damping, window=DEFAULTS.window))
+    def __init__(self, training: Events, questions: Questions, run: Run = here) -> None:
+        self.plain = count(training, PAPER, run)
+        damped = PAPER.but(damping=DEFAULTS.damping, window=DEFAULTS.window)
+        self.damped = count(training, damped, run)
         # Both counts number the slots alike. A slot that training never saw is -1.
         verbs = [training.verb_numbers[verb] for verb in self.plain.verbs]
         number = np.full((len(training.verbs), 3), -1)
@@ -88,7 +90,7 @@ class Predictor:
     @cached_property
     def _propensity(self) -> Array:
         """In bits: pairs for each time that the slot is filled, drawn toward the mean."""
-        margins, filled = self.damped.margins, self.damped.in_documents.sum(axis=1)
+        margins, filled = self.damped.margins, self.damped.filled
         mean = max(margins.sum(), 1) / filled.sum()
         return _look_up(np.log2((margins / mean + 3) / (filled + 3)), self.choices)
 
@@ -103,25 +105,28 @@ class Predictor:
     def _together(counts: Counts) -> csr_array:
         size = len(counts.slots)
         rows = (counts.weights, counts.pairs[:, 0], counts.pair_starts)
-        return csr_array(rows, shape=(size, size)).sorted_indices()
+        return csr_array(rows, shape=(size, size))
 
 
 def _look_up(values: Array, slots: Array) -> Array:
     return np.where(slots >= 0, values[slots], 0)
 
 
-def evaluate(table: EventTable, part: str = "test", seed: int = 0) -> Outcome:
+def evaluate(table: Events, part: str = "test", seed: int = 0, run: Run = here) -> Outcome:
     """Count on 80% of the documents, and answer questions on the test or development tenth."""
     parts = split(table, seed)
     training, held_out = parts["training"], parts[part]
-    questions = ask(held_out, seed)
+    if held_out.large:  # one block of it gives a hundred thousand questions and more
+        drawn = np.random.default_rng(seed).permutation(len(held_out))
+        held_out = held_out.select(np.sort(drawn[:: len(held_out.cuts())]))
+    questions = ask(held_out.load(), seed)
     asked = np.bincount(questions.document)
-    if np.count_nonzero(asked) < MIN_DOCUMENTS or len(training.fillers) < len(held_out.fillers):
+    if np.count_nonzero(asked) < MIN_DOCUMENTS or training.size < held_out.size:
         raise TooLittleTextError(
             f"too little text for the cloze test: it takes {MIN_DOCUMENTS} held-out documents with "
             f"a chain of {MIN_CHAIN} slots, so give a hundred news articles or more"
         )
-    predictor = Predictor(training, questions)
+    predictor = Predictor(training, questions, run)
     rows = []
     for name, scores in {
         "fabula: smoothed PMI": predictor.smoothed_pmi(),

@@ -1,15 +1,27 @@
-"""How often one entity fills two slots, and of what type that entity is."""
+"""How often one entity fills two slots, and of what type that entity is.
+
+Each block of documents is counted on its own, and the counts add up. The blocks are gone through
+twice, so that types are counted only for the pairs that reach the minimum count.
+"""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial, reduce
+from typing import NamedTuple
 
 import numpy as np
 from numba import njit
 from scipy.sparse import csr_array
 
-from fabula.schemas.reprints import reprinted
+from fabula.schemas.reprints import reprinted, reprints
 from fabula.schemas.settings import Settings
-from fabula.schemas.table import Array, EventTable, owners, starts_of
+from fabula.schemas.table import Array, Events, distinct, openings, slot_numbers, starts_of
+from fabula.schemas.work import Run, here
+
+PROFILED = 25_000  # the most documents that smoothing reads; more would not move its vectors
+
+kernel = njit(cache=True, nogil=True)
 
 
 @dataclass(frozen=True)
@@ -23,15 +35,33 @@ class Counts:
     verbs: list[str]
     types: list[str]
     min_count: int
-    in_documents: csr_array  # slots by documents: how often each is filled there
+    stride: int  # `in_documents` has one of every so many documents
+    in_documents: csr_array  # slots by documents: 1 where the slot is filled
     by_type: csr_array  # slots by types: how many entities of the type fill each
+    filled: Array  # how often each slot is filled
     slots: Array  # how many entities fill each slot
     margins: Array  # the weight of all the pairs that a slot is in, those under `min_count` too
-    pairs: Array  # rows of (other slot, entities, documents)
+    pairs: Array  # rows of (other slot, documents), sorted
     weights: Array  # the entities of each pair, with those of long chains counting for less
     pair_starts: Array
     typed: Array  # rows of (other slot, entities, type), sorted by type within a slot's run
     typed_starts: Array
+
+
+class Chains(NamedTuple):
+    """The fillers of a block that count, by entity. Each entity has a chain, be it of one slot."""
+
+    slot: Array
+    chain: Array  # of each filler
+    type: Array  # of each chain
+    document: Array  # likewise; its row in the whole collection
+
+
+class Tally(NamedTuple):
+    """Sums under sorted keys."""
+
+    keys: Array
+    sums: Array  # a row for each key
 
 
 def adaptive_min_count(fillers: int) -> int:
@@ -39,138 +69,175 @@ def adaptive_min_count(fillers: int) -> int:
     return max(2, round(math.sqrt(fillers) / 300))
 
 
-def count(table: EventTable, settings: Settings) -> Counts:
+def count(events: Events, settings: Settings, run: Run = here) -> Counts:
     """Count each unordered pair of slots once for every entity that fills both."""
-    min_count = settings.min_count or adaptive_min_count(len(table.fillers))
-    verb, document = table.fillers["slot"] // 3, owners(table.filler_starts)
-    counted = np.ones(len(verb), bool)
-    if not settings.reprints:
-        events = reprinted(table.events["wording"], owners(table.event_starts))
-        counted = ~events[table.event_starts[document] + table.fillers["event"]]
-    frequency = np.bincount(verb[counted], minlength=len(table.verbs))
-    frequency[[table.verb_numbers[v] for v in settings.stop_verbs if v in table.verb_numbers]] = 0
+    events = events if events.large else events.load()
+    min_count = settings.min_count or adaptive_min_count(int(events.filler_starts[-1]))
+    repeated = np.empty(0, np.uint64) if settings.reprints else reprints(events)
+
+    def chains(verbs: Array) -> Iterator[Chains]:
+        """Those of each block, with only these verbs, numbered in this order."""
+        number, first = np.full(len(events.verbs), -1), 0
+        number[verbs] = np.arange(len(verbs))
+        for block in events.blocks():
+            skipped = reprinted(block, first, repeated)
+            yield _chains(block.fillers, block.filler_starts, first, skipped, slot_numbers(number))
+            first += len(block)
+
+    filled = np.zeros((len(events.verbs), 3), np.int64)
+    for block in chains(np.arange(len(filled))):
+        filled += np.bincount(block.slot, minlength=filled.size).reshape(-1, 3)
+    frequency, numbers = filled.sum(axis=1), events.verb_numbers
+    frequency[[numbers[verb] for verb in settings.stop_verbs if verb in numbers]] = 0
     verbs = np.argsort(-frequency, kind="stable")[: np.count_nonzero(frequency >= min_count)]
-    number = np.full(len(table.verbs), -1, np.int32)
-    number[verbs] = np.arange(len(verbs))
-    size = 3 * len(verbs)
+    size, types, stride = 3 * len(verbs), len(events.types), len(events) // (PROFILED + 1) + 1
+    counter = _Counter(size, types, stride, settings.window, float(settings.damping))
 
-    kept = np.flatnonzero(counted & (number[verb] >= 0))
-    fillers, document = table.fillers.take(kept), document[kept]
-    slot = 3 * number[verb[kept]] + fillers["slot"] % 3
-    opens = np.ones(len(kept), bool)
-    opens[1:] = (np.diff(document) != 0) | (np.diff(fillers["entity"]) != 0)
-    chain = np.cumsum(opens, dtype=np.int32) - 1
-    kind = np.ascontiguousarray(fillers["type"])
-    by_slot = np.argsort(slot.astype(np.int64) * len(table.types) + kind, kind="stable")
-    slot_starts = starts_of(np.bincount(slot, minlength=size))
-    window = settings.window or len(slot)
+    pairs, by_type, profiles = reduce(_add_each, run(counter.untyped, chains(verbs)))
+    margins = np.zeros(size)
+    for ends in _split(pairs.keys, size):
+        margins += np.bincount(ends, pairs.sums[:, 1], size)
+    kept = pairs.sums[:, 0] >= min_count
+    pairs = Tally(pairs.keys[kept], pairs.sums[kept])
+    typed = reduce(_add, run(partial(counter.typed, pairs.keys), chains(verbs)))
 
-    distinct = by_slot[
-        (np.diff(chain[by_slot], prepend=-1) | np.diff(slot[by_slot], prepend=-1)) != 0
-    ]
-    partners = np.clip(np.bincount(chain[distinct]) - 1, 1, max(2 * window, 1))
-    weight = partners ** -float(settings.damping)
+    x, y = _split(pairs.keys, size)
+    pair, kind = _split(typed.keys, types)
+    typed_starts, typed_rows = _both_ways(x[pair], y[pair], size, kind, typed.sums[:, 0])
+    pair_starts, (other, _, documents, weights) = _both_ways(x, y, size, 0 * x, *pairs.sums.T)
     return Counts(
-        [table.verbs[v] for v in verbs],
-        table.types,
-        min_count,
-        _tally(slot, document, (size, len(table))),
-        _tally(slot[distinct], kind[distinct], (size, len(table.types))),
-        np.bincount(slot[distinct], minlength=size),
-        *_count(slot, chain, kind, document, weight, by_slot, slot_starts, window, min_count),
+        verbs=[events.verbs[v] for v in verbs.tolist()],
+        types=events.types,
+        min_count=min_count,
+        stride=stride,
+        in_documents=_matrix(profiles, -(-len(events) // stride), size).T.tocsr(),
+        by_type=_matrix(by_type, size, types),
+        filled=filled[verbs].ravel(),
+        slots=np.bincount(_split(by_type.keys, types)[0], by_type.sums[:, 0], size).astype(int),
+        margins=margins,
+        pairs=np.column_stack([other, documents]).astype(np.int32),
+        weights=weights,
+        pair_starts=pair_starts,
+        typed=np.column_stack([typed_rows[n].astype(np.int32) for n in (0, 2, 1)]),
+        typed_starts=typed_starts,
     )
 
 
-def _tally(rows: Array, columns: Array, shape: tuple[int, int]) -> csr_array:
-    return csr_array((np.ones(len(rows), np.float32), (rows, columns)), shape=shape)
+@dataclass(frozen=True)
+class _Counter:
+    """What is counted in one block. A key holds two numbers, as `first * limit + second`."""
+
+    size: int  # the number of slots
+    types: int
+    stride: int
+    window: int
+    damping: float
+
+    def untyped(self, chains: Chains) -> tuple[Tally, ...]:
+        """Pairs with their documents and weight; slots by type; and slots by sampled document."""
+        chain, slot = self._members(chains)
+        partners = np.clip(np.bincount(chain) - 1, 1, 2 * self.window or None)
+        pair, holder = self._meetings(chains)
+        document, opens = chains.document[holder], openings(pair)
+        anew = np.diff(document, prepend=-1) != 0
+        anew[opens] = True
+        values = np.column_stack([anew, (partners**-self.damping)[holder]])
+        row, rest = np.divmod(chains.document[chain], self.stride)
+        return (
+            Tally(pair[opens], np.add.reduceat(values, opens)),
+            _tally(slot * self.types + chains.type[chain]),
+            _tally(distinct((row * self.size + slot)[rest == 0])),
+        )
+
+    def typed(self, kept: Array, chains: Chains) -> Tally:
+        """The entities of each type that fill these pairs, which are keyed by their places."""
+        pair, holder = self._meetings(chains)
+        place = kept.searchsorted(pair)
+        known = np.append(kept, -1)[place] == pair
+        return _tally(place[known] * self.types + chains.type[holder[known]])
+
+    def _members(self, chains: Chains) -> tuple[Array, Array]:
+        """Each chain's different slots."""
+        return _split(distinct(chains.chain * self.size + chains.slot), self.size)
+
+    def _meetings(self, chains: Chains) -> tuple[Array, Array]:
+        """Each pair, the lower slot first, with each chain in which its two slots are near."""
+        chain, slot = (chains.chain, chains.slot) if self.window else self._members(chains)
+        keys = _near(slot, chain, self.window or len(slot), self.size, len(chains.type))
+        return _split(distinct(keys), len(chains.type))
 
 
-@njit(cache=True, nogil=True)
-def _count(
-    slot: Array,
-    chain: Array,
-    kind: Array,
-    document: Array,
-    weight: Array,
-    by_slot: Array,
-    slot_starts: Array,
-    window: int,
-    min_count: int,
-) -> tuple[Array, Array, Array, Array, Array, Array]:
-    """Sum the pairs of one slot at a time, so that memory holds only those that are kept."""
-    size = len(slot_starts) - 1
-    margins, mass = np.zeros(size), np.zeros(size)
-    pairs, pair_starts = np.empty((1024, 3), np.int32), np.zeros(size + 1, np.int64)
-    typed, typed_starts = np.empty((1024, 3), np.int32), np.zeros(size + 1, np.int64)
-    weights = []
-    entities, documents = np.zeros(size, np.int32), np.zeros(size, np.int32)
-    last, entry = np.full(size, -1, np.int32), np.full(size, -1, np.int64)
-    p = t = 0
-    for x in range(size):
-        places = by_slot[slot_starts[x] : slot_starts[x + 1]]
-        met = _neighbours(np.sort(places), slot, chain, window, last)
-        for i in met:
-            y = slot[i]
-            if y != x:
-                entities[y] += 1
-                documents[y] += last[y] != document[i]
-                last[y] = document[i]
-                mass[y] += weight[chain[i]]
-                margins[x] += weight[chain[i]]
-        for i in met:
-            last[slot[i]] = -1
-
-        pairs, typed = _with_room(pairs, p + size), _with_room(typed, t + len(met))
-        for i in _neighbours(places, slot, chain, window, last):  # now by type
-            y = slot[i]
-            if documents[y] < min_count:
-                continue
-            if entry[y] < typed_starts[x]:
-                pairs[p, 0], pairs[p, 1], pairs[p, 2] = y, entities[y], documents[y]
-                weights.append(mass[y])
-                p += 1
-            if entry[y] < typed_starts[x] or typed[entry[y], 2] != kind[i]:
-                typed[t, 0], typed[t, 1], typed[t, 2] = y, 0, kind[i]
-                entry[y] = t
-                t += 1
-            typed[entry[y], 1] += 1
-        pair_starts[x + 1], typed_starts[x + 1] = p, t
-        for i in met:
-            entities[slot[i]] = documents[slot[i]] = mass[slot[i]] = 0
-    return margins, pairs[:p].copy(), np.array(weights), pair_starts, typed[:t].copy(), typed_starts
+def _split(keys: Array, limit: int) -> tuple[Array, Array]:
+    first = keys // max(limit, 1)
+    return first, keys - first * limit
 
 
-@njit(cache=True, nogil=True)
-def _neighbours(places: Array, slot: Array, chain: Array, window: int, last: Array) -> list[int]:
-    """The fillers near these places in their chains, one for each chain and slot.
-
-    `last` is scratch space with -1 for every slot, and is left so.
-    """
-    met = []
-    i = 0
-    for k, place in enumerate(places):
-        own = chain[place]
-        if k == 0 or chain[places[k - 1]] != own:
-            i = place
-            while i > 0 and chain[i - 1] == own and place - i < window:
-                i -= 1
-        i = max(i, place - window)
-        while i < len(slot) and chain[i] == own and i - place <= window:
-            if last[slot[i]] != own:
-                last[slot[i]] = own
-                met.append(i)
-            i += 1
-    for i in met:
-        last[slot[i]] = -1
-    return met
+def _tally(keys: Array) -> Tally:
+    keys = np.sort(keys)
+    opens = openings(keys)
+    return Tally(keys[opens], np.diff(opens, append=len(keys)).astype(np.float64)[:, None])
 
 
-@njit(cache=True, nogil=True)
-def _with_room(rows: Array, needed: int) -> Array:
-    if needed <= len(rows):
-        return rows
-    larger = np.empty((2 * needed, rows.shape[1]), rows.dtype)
-    for i in range(len(rows)):
-        for j in range(rows.shape[1]):
-            larger[i, j] = rows[i, j]
-    return larger
+def _matrix(tally: Tally, rows: int, columns: int) -> csr_array:
+    row, column = _split(tally.keys, columns)
+    starts = starts_of(np.bincount(row, minlength=rows))
+    return csr_array((tally.sums[:, 0].astype(np.float32), column, starts), (rows, columns))
+
+
+def _both_ways(
+    x: Array, y: Array, size: int, kind: Array, *values: Array
+) -> tuple[Array, list[Array]]:
+    """Rows of (other slot, kind, values...) under both slots, sorted by kind and other slot."""
+    own, other, kind = np.concatenate([x, y]), np.concatenate([y, x]), np.tile(kind, 2)
+    order = np.argsort((own * (kind.max(initial=0) + 1) + kind) * size + other)
+    rows = [other[order], kind[order], *(np.tile(column, 2)[order] for column in values)]
+    return starts_of(np.bincount(own, minlength=size)), rows
+
+
+def _add_each(one: tuple[Tally, ...], other: tuple[Tally, ...]) -> tuple[Tally, ...]:
+    return tuple(map(_add, one, other))
+
+
+@kernel
+def _add(a: Tally, b: Tally) -> Tally:
+    keys = np.empty(len(a.keys) + len(b.keys), np.int64)
+    sums = np.empty((len(keys), a.sums.shape[1]))
+    i = j = n = 0
+    while i < len(a.keys) or j < len(b.keys):
+        left = j == len(b.keys) or (i < len(a.keys) and a.keys[i] <= b.keys[j])
+        right = i == len(a.keys) or (j < len(b.keys) and b.keys[j] <= a.keys[i])
+        keys[n] = a.keys[i] if left else b.keys[j]
+        for k in range(sums.shape[1]):
+            sums[n, k] = (a.sums[i, k] if left else 0) + (b.sums[j, k] if right else 0)
+        i, j, n = i + left, j + right, n + 1
+    return Tally(keys[:n], sums[:n])
+
+
+@kernel
+def _chains(fillers: Array, starts: Array, first: int, skipped: Array, numbers: Array) -> Chains:
+    slot, kind = np.empty((2, len(fillers)), np.int32)
+    chain, document = np.empty((2, len(fillers)), np.int64)
+    n = chains = 0
+    for row in range(len(starts) - 1):
+        entity = -1
+        for i in range(starts[row], starts[row + 1]):
+            if numbers[fillers[i].slot] >= 0 and not skipped[i]:
+                if fillers[i].entity != entity:
+                    entity = fillers[i].entity
+                    kind[chains], document[chains] = fillers[i].type, first + row
+                    chains += 1
+                slot[n], chain[n] = numbers[fillers[i].slot], chains - 1
+                n += 1
+    return Chains(slot[:n], chain[:n], kind[:chains], document[:chains])
+
+
+@kernel
+def _near(slot: Array, chain: Array, window: int, size: int, chains: int) -> Array:
+    """A key of both slots and the chain, for any two fillers at most `window` apart in a chain."""
+    keys = [np.int64(0) for _ in range(0)]
+    for i in range(len(slot)):
+        for j in range(i + 1, min(i + window + 1, len(slot))):
+            if chain[j] != chain[i] or slot[j] == slot[i]:  # the later one meets the rest
+                break
+            keys.append((min(slot[i], slot[j]) * size + max(slot[i], slot[j])) * chains + chain[i])
+    return np.array(keys)

@@ -1,14 +1,16 @@
 """Each category's score and verdict, with the paper's measures and the evidence beside them."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterable
+from functools import partial
 
 import numpy as np
 
-from fabula.corpus import Corpus
+from fabula.corpus import Corpus, Part
 from fabula.errors import TooLittleTextError
 from fabula.progress import Progress, silent
-from fabula.schemas import copies, nastea, passages, predictability
-from fabula.schemas.categories import Chosen, category_rows
+from fabula.schemas import copies, nastea, passages, predictability, typicality
+from fabula.schemas.categories import category_rows
 from fabula.schemas.homogeneity_result import (
     Assessment,
     Exemplar,
@@ -20,21 +22,24 @@ from fabula.schemas.homogeneity_result import (
     Verdict,
 )
 from fabula.schemas.induction import induce
+from fabula.schemas.passages import Chosen
 from fabula.schemas.presence import linked_events, presence
+from fabula.schemas.reading import leaves, read_corpus, verb_events
 from fabula.schemas.result import Mark, Passage
 from fabula.schemas.settings import Settings
 from fabula.schemas.stability import stability
-from fabula.schemas.table import COLUMNS, Array, EventTable, owners, read_events
+from fabula.schemas.table import Array, Events
+from fabula.schemas.work import Run, Workers, here, reported
 
 FLAT = "\0"  # the group of all documents; no category has this name
 THRESHOLD = 0.3  # about what real categories score with three in ten texts replaced by a template
 MIN_DOCUMENTS = 30  # for a verdict
 STABILITY_DOCUMENTS = 5000
 SPREAD_DOCUMENTS = 324  # as in figure 1.5
-SHOWN = 3  # typical schemas, and documents at either end of typicality
-MANY_EVENTS = 10  # for a document to be shown as one of those
+SHOWN = 3  # typical schemas
 FORESEEN = 10
 OPENING = 420  # characters
+WORKER_SHARE = 2**20  # bytes of shards: about 120 news articles
 
 
 def verdict(interval: Interval) -> Verdict:
@@ -44,29 +49,30 @@ def verdict(interval: Interval) -> Verdict:
     return "heterogeneous" if interval[1] < THRESHOLD else "undecided"
 
 
-def near_copies(corpus: Corpus, groups: dict[str, Array]) -> dict[str, Array]:
+def near_copies(
+    corpus: Corpus, groups: dict[str, Array], run: Run = here, progress: Progress = silent
+) -> dict[str, Array]:
     """For each row of each group, the row of the group's document that it copies, or its own."""
-    sketches = {
-        id: copies.sketch(text)
-        for batch in corpus.batches(["text"])
-        for id, text in zip(batch["id"].to_pylist(), batch["text"].to_pylist(), strict=True)
-    }
-    ids = corpus.catalog["id"].to_pylist()
-    return {
-        name: rows[copies.originals([sketches[ids[row]] for row in rows])]
-        for name, rows in groups.items()
-    }
+    sketches, parts = np.zeros(len(corpus), copies.SKETCH), corpus.parts()
+    done = reported("Finding near-copies", run(_sketches, parts), len(parts), progress)
+    for part, found in zip(parts, done, strict=True):
+        sketches[part.numbers] = found
+    return {name: copies.originals(sketches, rows) for name, rows in groups.items()}
 
 
-def spread(table: EventTable, settings: Settings) -> Spread | None:
+def _sketches(part: Part) -> Array:
+    return copies.sketches(part.table(["text"])["text"].to_pylist())
+
+
+def spread(table: Events, settings: Settings, run: Run = here) -> Spread | None:
     """Figure 1.5: which schema is the most present in each held-out document.
 
     A third is held out, since a tenth of a small category would be a handful of documents.
     """
     order = np.random.default_rng(settings.seed).permutation(len(table))
     rows, learning = np.split(order, [min(len(table) // 3, SPREAD_DOCUMENTS)])
-    schemas = induce(table.select(learning), nastea.as_germinated(settings))
-    presences = presence([schema.events for schema in schemas], table.select(rows))
+    schemas = induce(table.select(learning), nastea.as_germinated(settings), run)
+    presences = presence([schema.events for schema in schemas], table.select(rows).load())
     matched = presences[:, presences.any(axis=0)]
     if len(rows) < nastea.FEWEST or not matched.size:
         return None
@@ -75,168 +81,177 @@ def spread(table: EventTable, settings: Settings) -> Spread | None:
     return Spread(len(rows), len(rows) - matched.shape[1], slices)
 
 
-def typical_schemas(table: EventTable, settings: Settings) -> Chosen:
+def typical_schemas(table: Events, settings: Settings, run: Run) -> Chosen:
     """The schemas that most documents support, each with the passage to quote for it."""
-    schemas = induce(table, settings)[:SHOWN]
-    links = zip(schemas, linked_events(schemas, table), strict=True)
-    return [(schema, passages.choose(schema, table, linked)[:1]) for schema, linked in links]
+    schemas = induce(table, settings, run)[:SHOWN]
+    links = np.hstack([linked_events(schemas, block) for block in table.blocks()])
+    shortlists = [np.array(passages.leading(linked, passages.SHORTLIST)) for linked in links]
+    return [(schema, found[:1]) for schema, found in passages.choose(schemas, table, shortlists)]
+
+
+def _schemas(
+    settings: Settings, typical: bool, part: Events, run: Run
+) -> tuple[Spread | None, Chosen]:
+    return spread(part, settings, run), typical_schemas(part, settings, run) if typical else []
 
 
 class Assessor:
     """The documents of a corpus by category, without near-copies, and what is measured of them."""
 
     def __init__(
-        self, corpus: Corpus, settings: Settings, flat: bool = False, whole_phrases: bool = False
+        self,
+        corpus: Corpus,
+        settings: Settings,
+        flat: bool = False,
+        whole_phrases: bool = False,
+        progress: Progress = silent,
+        jobs: int | None = 1,
     ) -> None:
         self.corpus, self.settings, self.whole_phrases = corpus, settings, whole_phrases
-        self.table = read_events(corpus.batches(COLUMNS))
+        self.workers, self.progress = Workers.of(corpus, jobs, WORKER_SHARE), progress
+        self.events = read_corpus(corpus, self.workers, progress)
         self.groups = category_rows(corpus.catalog, flat)
         if len(self.groups) > 1:
             self.groups[FLAT] = np.arange(len(corpus))
-        self.originals = near_copies(corpus, self.groups)
+        self.originals = near_copies(corpus, self.groups, self.workers, progress)
         self.rows = {name: np.unique(rows) for name, rows in self.originals.items()}
+        self.parts = {name: self.events.select(rows) for name, rows in self.rows.items()}
         gold, categories = (corpus.catalog[name].to_pylist() for name in ("salient", "categories"))
         self.gold = np.array([any(map(nastea.name_of, names or ())) for names in gold], bool)
         self._single = np.array([flat or len(set(names)) < 2 for names in categories], bool)
-        self._openings: dict[str, list[tuple[Passage, Array]]] = {}
+        self._openings: defaultdict[str, list[tuple[Passage, Array]]] = defaultdict(list)
 
-    def assess(
-        self, stability_documents: int, jobs: int | None = 1, progress: Progress = silent
-    ) -> dict[str, Assessment]:
+    def assess(self, stability_documents: int) -> dict[str, Assessment]:
         """Every group, the most homogeneous first. With 0 documents, stability is left out."""
-        found = {}
-        for done, name in enumerate(self.groups):
-            progress("Scoring categories", done, len(self.groups))
-            found[name] = self._score(name)
-        progress("Scoring categories", len(found), len(found))
+        settings, workers, progress = self.settings, self.workers, self.progress
+        scores = typicality.scores(list(self.parts.values()), settings.seed, workers, progress)
+        found = {name: self._explain(name, s) for name, s in zip(self.parts, scores, strict=True)}
         scored = [name for name in found if found[name].homogeneity is not None]
         if set(scored) <= {FLAT}:
             raise TooLittleTextError(_nothing_scored(found))
-        for name, result in self.nastea(scored, progress).items():
+        for name, result in self.nastea(scored).items():
             found[name].nastea = result
+
         chosen: Chosen = []
-        for done, name in enumerate(scored):
-            progress("Inducing schemas", done, len(scored))
-            part = self.table.select(self.rows[name])
-            found[name].spread = spread(part, self.settings)
-            if name == FLAT:
-                continue
-            typical = typical_schemas(part, self.settings)
-            found[name].typical_schemas = [schema for schema, _ in typical]
+        tasks = {n: (partial(_schemas, settings, n != FLAT), self.parts[n]) for n in scored}
+        done = reported("Inducing schemas", workers.each(tasks), len(tasks), progress)
+        for name, (slices, typical) in done:
+            found[name].spread, found[name].typical_schemas = slices, [s for s, _ in typical]
             chosen += typical
-            if stability_documents:
-                found[name].stability = stability(part, self.settings, stability_documents, jobs)
-        progress("Inducing schemas", len(scored), len(scored))
-        passages.quote(chosen, self.corpus)
+        tested = [name for name in scored if stability_documents and name != FLAT]
+        parts = [self.parts[name] for name in tested]
+        measured = stability(parts, settings, stability_documents, workers, progress)
+        for name, figures in zip(tested, measured, strict=True):
+            found[name].stability = figures
+        passages.quote(chosen, self.corpus, workers)
         self._quote_openings()
         return dict(sorted(found.items(), key=lambda item: _rank(item[1])))
 
-    def nastea(self, names: Iterable[str], progress: Progress = silent) -> dict[str, Nastea]:
+    def nastea(self, groups: Iterable[str]) -> dict[str, Nastea]:
         """NASTEA for those of these groups that have enough gold and a schema."""
-        eligible = self.gold & self._single
+        eligible, seed = self.gold & self._single, self.settings.seed
         splits = {
-            name: nastea.held_out(len(rows), eligible[rows], self.settings.seed)
-            for name in names
-            if len(rows := self.rows[name])
+            group: folds
+            for group in groups
+            if (folds := nastea.held_out(len(self.rows[group]), eligible[self.rows[group]], seed))
         }
-        tested = (self.rows[name][test] for name in splits for _, test in splits[name])
-        ids = {id for rows in tested for id in self.table.ids[rows]}
-        read = {d.id: nastea.names_in(d, self.whole_phrases) for d in self.corpus.documents(ids)}
-        results = {}
-        for done, name in enumerate(splits, 1):
-            part = self.table.select(self.rows[name])
-            if result := nastea.nastea(part, splits[name], read, self.settings):
-                results[name] = result
-            progress("NASTEA", done, len(splits))
-        return results
+        tested = {
+            g: [id for _, test in splits[g] for id in self.parts[g].ids[test]] for g in splits
+        }
+        parts = self.corpus.parts({id for ids in tested.values() for id in ids})
+        read = self.workers(partial(_names, self.whole_phrases), parts)
+        names = {}
+        for some in reported("Reading names", read, len(parts), self.progress):
+            names |= some
+        tasks = {}
+        for group, ids in tested.items():
+            own = {id: names[id] for id in ids}
+            work = partial(nastea.nastea, self.settings, splits[group], own)
+            tasks[group] = work, self.parts[group]
+        found = dict(reported("NASTEA", self.workers.each(tasks), len(tasks), self.progress))
+        return {group: result for group in splits if (result := found[group])}
 
-    def _score(self, name: str) -> Assessment:
-        part, seed = self.table.select(self.rows[name]), self.settings.seed
-        steps = predictability.steps_of(part)
+    def _explain(self, name: str, scores: typicality.Scores) -> Assessment:
+        """The verdict, the verbs that give the score, and the documents at either end of it."""
         found = Assessment(
-            documents=len(part),
-            near_copies=len(self.groups[name]) - len(part),
-            eventless=int(np.sum(steps.lengths == 0)),
+            documents=len(scores.lengths),
+            near_copies=len(self.groups[name]) - len(scores.lengths),
+            eventless=int(np.sum(scores.lengths == 0)),
         )
-        found.note = _shortage(found, steps)
-        if steps.usable >= predictability.MIN_EVENTS:
-            rates = predictability.foreseen(steps, seed)
-            score = predictability.score(steps, rates)
-            low, high = predictability.interval(steps, score, seed)
-            found.homogeneity, found.interval = round(score, 4), (round(low, 4), round(high, 4))
-            if not found.note:
-                found.verdict = verdict(found.interval)
-            if name != FLAT:
-                self._explain(found, part, steps, rates)
-                found.typicality = self._by_document(name, steps, rates)
+        found.note = _shortage(found, scores.usable)
+        if scores.score is None:
+            return found
+        low, high = predictability.interval(scores.score, scores.margin)
+        found.homogeneity, found.interval = round(scores.score, 4), (round(low, 4), round(high, 4))
+        if not found.note:
+            found.verdict = verdict(found.interval)
+        if name != FLAT:
+            verbs = Counter(scores.verbs).most_common(FORESEEN)
+            found.foreseen = [(verb, round(share, 4)) for verb, share in verbs]
+            found.most_typical = self._exemplars(scores.extremes)
+            found.least_typical = self._exemplars(scores.extremes[::-1])
+            found.typicality = self._by_document(name, scores)
         return found
 
-    def _explain(
-        self, found: Assessment, part: EventTable, steps: predictability.Steps, rates: Array
-    ) -> None:
-        """Name the verbs that give the score, and the documents at either end of it."""
-        weights = steps.votes / np.maximum(steps.lengths, 1) / steps.votes.sum()
-        shares = np.bincount(steps.verb, rates * weights[owners(steps.starts)])
-        verbs = passages.leading(shares, FORESEEN)
-        found.foreseen = [(part.verbs[verb], round(float(shares[verb]), 4)) for verb in verbs]
+    def _exemplars(self, extremes: list[typicality.Extreme]) -> list[Exemplar]:
+        exemplars = []
+        for value, id, foreseen in extremes[: typicality.SHOWN]:
+            exemplars.append(Exemplar(round(value, 4), Passage(id, 0, 0, "")))
+            self._openings[id].append((exemplars[-1].opening, foreseen))
+        return exemplars
 
-        # A document of one or two events is at one end or the other by chance.
-        median, quartile = np.quantile(steps.lengths[steps.lengths > 0], [0.5, 0.75])
-        rows = np.flatnonzero(steps.lengths >= np.clip(MANY_EVENTS, median, quartile))
-        typicality = predictability.typicality(steps, rates)
-        rows = rows[np.argsort(-typicality[rows], kind="stable")]
-        for exemplars, end in ((found.most_typical, rows), (found.least_typical, rows[::-1])):
-            for row in end[:SHOWN]:
-                own = slice(*steps.starts[row : row + 2])
-                events = steps.event[own][rates[own] >= 0.5] - part.event_starts[row]
-                opening = Passage(part.ids[row], 0, 0, "")
-                self._openings.setdefault(opening.document, []).append((opening, events))
-                exemplars.append(Exemplar(round(float(typicality[row]), 4), opening))
-
-    def _by_document(
-        self, name: str, steps: predictability.Steps, rates: Array
-    ) -> list[Typicality]:
-        ids, listed = self.table.ids, []
-        typicality, lengths = predictability.typicality(steps, rates), steps.lengths
-        places = np.searchsorted(self.rows[name], self.originals[name])
-        for row, original, place in zip(
-            self.groups[name], self.originals[name], places, strict=True
-        ):
-            if row != original:
-                listed.append(Typicality(ids[row], copy_of=ids[original]))
-            else:
-                value = round(float(typicality[place]), 4) if lengths[place] else None
-                listed.append(Typicality(ids[row], value, int(lengths[place])))
-        return listed
+    def _by_document(self, name: str, scores: typicality.Scores) -> list[Typicality]:
+        originals, ids = self.originals[name], self.events.ids
+        places = np.searchsorted(self.rows[name], originals)
+        columns = ids[self.groups[name]], ids[originals], scores.typicality[places]
+        return [
+            Typicality(id, round(value, 4) if length else None, length)
+            if id == original
+            else Typicality(id, copy_of=original)
+            for id, original, value, length in zip(
+                *(column.tolist() for column in (*columns, scores.lengths[places])), strict=True
+            )
+        ]
 
     def _quote_openings(self) -> None:
-        for document in self.corpus.documents(self._openings):
-            text = document.text
-            events = sorted((e for e in document.events if not e.added), key=lambda e: e.start)
-            start = len(text) - len(text.lstrip())
-            end = min(start + OPENING, len(text))
-            if end < len(text) and (gap := text.rfind(" ", start, end)) > 0:
-                end = gap
-            for passage, foreseen in self._openings[document.id]:
-                passage.start, passage.end, passage.text = start, end, text[start:end]
-                passage.title = document.title
-                marks = (Mark(events[n].start, events[n].end, events[n].lemma) for n in foreseen)
-                passage.marks = [mark for mark in marks if mark.end <= end]
+        titles = self.corpus.catalog["title"]
+        columns = "text", *leaves("events", "start", "end", "lemma", "added")
+        for part in self.corpus.parts(self._openings):
+            batch = part.table(columns)
+            for row, number in enumerate(part.numbers):
+                id, text = (batch[name][row].as_py() for name in ("id", "text"))
+                events = verb_events(batch["events"].slice(row, 1))[0].sort(by="start")
+                start = len(text) - len(text.lstrip())
+                end = min(start + OPENING, len(text))
+                if end < len(text) and (gap := text.rfind(" ", start, end)) > 0:
+                    end = gap
+                for passage, foreseen in self._openings[id]:
+                    passage.start, passage.end, passage.text = start, end, text[start:end]
+                    passage.title = titles[number].as_py()
+                    passage.marks = [
+                        Mark(event["start"], event["end"], event["lemma"])
+                        for event in events.take(foreseen).to_pylist()
+                        if event["end"] <= end
+                    ]
+
+
+def _names(whole_phrases: bool, part: Part) -> dict[str, nastea.Names]:
+    return {d.id: nastea.names_in(d, whole_phrases) for d in part.documents(nastea.COLUMNS)}
 
 
 def _rank(found: Assessment) -> tuple[bool, bool, float]:
     return found.homogeneity is None, found.note is not None, -(found.homogeneity or 0)
 
 
-def _shortage(found: Assessment, steps: predictability.Steps) -> str | None:
+def _shortage(found: Assessment, usable: int) -> str | None:
     documents = found.documents - found.eventless
     has = f"{documents} document{'s' * (documents != 1)}{' with events' * bool(found.eventless)}"
     if found.near_copies:
         has += f", besides {found.near_copies} near-cop{'y' if found.near_copies == 1 else 'ies'}"
-    if steps.usable < predictability.MIN_EVENTS:
+    if usable < predictability.MIN_EVENTS:
         return (
             f"{has}; a score needs {predictability.MIN_EVENTS} events, at most "
-            f"{predictability.MOST_FROM_ONE} from any one document, and these have {steps.usable}; "
+            f"{predictability.MOST_FROM_ONE} from any one document, and these have {usable}; "
             "a hundred news articles are enough"
         )
     return f"{has}; a verdict needs {MIN_DOCUMENTS}" if documents < MIN_DOCUMENTS else None

@@ -1,41 +1,60 @@
 """From the events of one category to its ranked schemas."""
 
+from functools import partial
+
 import numpy as np
 
 from fabula.schemas.chains import score
 from fabula.schemas.counts import Counts, count
 from fabula.schemas.germinators import germinate
-from fabula.schemas.presence import linked_events
+from fabula.schemas.presence import CELLS, linked_events
 from fabula.schemas.result import SLOTS, Role, Schema
 from fabula.schemas.scores import Similarities, weigh
 from fabula.schemas.selection import Grown, select
 from fabula.schemas.settings import DEFAULTS, Settings
-from fabula.schemas.table import FALLBACK_TYPE, Array, EventTable
+from fabula.schemas.table import FALLBACK_TYPE, Array, Events, EventTable
+from fabula.schemas.work import Run, here
 
 TYPES_SHOWN = 5
 
 
-def grow_verb_sets(table: EventTable, settings: Settings = DEFAULTS) -> list[list[str]]:
+def grow_verb_sets(table: Events, settings: Settings = DEFAULTS) -> list[list[str]]:
     """The events of every schema as germinated, unranked and unfiltered. Quicker than `induce`."""
     counts = count(table, settings)
     bed = germinate(weigh(counts, settings), settings)
     return [[counts.verbs[v] for v in row if v >= 0] for row in bed.verbs.tolist() if row[0] >= 0]
 
 
-def induce(table: EventTable, settings: Settings = DEFAULTS) -> list[Schema]:
+def induce(events: Events, settings: Settings = DEFAULTS, run: Run = here) -> list[Schema]:
     """The schemas of these documents, best first, without examples."""
-    counts = count(table, settings)
+    return rank(grow(count(events, settings, run), settings), events, run)
+
+
+def grow(counts: Counts, settings: Settings) -> list[Schema]:
+    """The schemas that these counts give, not yet ranked."""
     similarities = weigh(counts, settings)
     grown = select(counts, similarities, settings)
-    return rank([_describe(schema, counts, similarities, settings) for schema in grown], table)
+    return [_describe(schema, counts, similarities, settings) for schema in grown]
 
 
-def rank(schemas: list[Schema], table: EventTable) -> list[Schema]:
-    """Set each schema's support in these documents, and sort by it, the minor ones last."""
-    support = np.count_nonzero(linked_events(schemas, table), axis=1)
+def rank(schemas: list[Schema], events: Events, run: Run = here) -> list[Schema]:
+    """Set each schema's support in these documents, and sort by `standing`."""
+    if not schemas:
+        return []
+    blocks = events.blocks(CELLS // len(schemas) + 1)
+    support = np.sum(list(run(partial(_support, schemas), blocks)), axis=0)
     for schema, documents in zip(schemas, support.tolist(), strict=True):
         schema.support = documents
-    return sorted(schemas, key=lambda schema: (schema.minor, -schema.support))
+    return sorted(schemas, key=standing)
+
+
+def standing(schema: Schema) -> tuple[bool, int]:
+    """The best supported schemas come first, and the minor ones last."""
+    return schema.minor, -schema.support
+
+
+def _support(schemas: list[Schema], block: EventTable) -> Array:
+    return np.count_nonzero(linked_events(schemas, block), axis=1)
 
 
 def _describe(grown: Grown, counts: Counts, s: Similarities, settings: Settings) -> Schema:

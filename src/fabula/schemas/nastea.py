@@ -10,13 +10,15 @@ import numpy as np
 
 from fabula.document import Document, Slot
 from fabula.metrics import Score, bootstrap
-from fabula.schemas.counts import count
+from fabula.schemas import passages
+from fabula.schemas.counts import Counts, count
 from fabula.schemas.homogeneity_result import Lead, Nastea, Retrieval
-from fabula.schemas.induction import induce
+from fabula.schemas.induction import grow, rank
 from fabula.schemas.presence import presence
 from fabula.schemas.result import SLOTS, Schema
 from fabula.schemas.settings import Settings
-from fabula.schemas.table import Array, EventTable
+from fabula.schemas.table import Array, Events, EventTable
+from fabula.schemas.work import Run
 
 TOP = 50
 OVERLAP = 0.2  # the paper's r
@@ -27,6 +29,9 @@ CONTROLS = 5  # draws of random verb sets
 REACH = 12  # a verb's stand-in is less than this far from it in the order of frequency
 LEADS = (1, 5)
 BASELINES = ("arguments of all verbs", "all names", "3 most frequent names")
+
+# What `names_in` reads.
+COLUMNS = ("names", "tokens.start", "tokens.end", "tokens.tag", *passages.COLUMNS)
 
 Name = frozenset[str]
 Pattern = dict[str, list[Slot]]  # the slots of each of a schema's verbs
@@ -91,9 +96,9 @@ def _phrase(document: Document, entity: int, head: int) -> range:
 
 def tally(found: Sequence[Name], ranks: Sequence[int], gold: Sequence[Name], top: int) -> Array:
     """Rows of `metrics.Counts`: row `n` is for the names whose rank is `n` or less."""
-    ranked = list(zip(found, ranks, strict=True))
-    right = [rank for name, rank in ranked if any(matches(name, other) for other in gold)]
-    recalled = [min((r for name, r in ranked if matches(g, name)), default=top) for g in gold]
+    pairs = list(zip(found, ranks, strict=True))
+    right = [r for name, r in pairs if any(matches(name, other) for other in gold)]
+    recalled = [min((r for name, r in pairs if matches(g, name)), default=top) for g in gold]
     columns = (np.array(c, np.int64) for c in (right, ranks, recalled, [0] * len(gold)))
     return np.column_stack([np.bincount(c, minlength=top)[:top].cumsum() for c in columns])
 
@@ -103,13 +108,13 @@ def apply_patterns(patterns: Sequence[Pattern], table: EventTable, names: list[N
     presences = presence([list(pattern) for pattern in patterns], table).T
     tallies = []
     for present, own in zip(presences, names, strict=True):
-        rank: dict[tuple[str, Slot], int] = {}
+        first: dict[tuple[str, Slot], int] = {}
         wanted = {verb for slots in own.arguments.values() for verb, _ in slots}
         for place, schema in enumerate(np.argsort(-present, kind="stable")[:TOP].tolist()):
             for verb in wanted.intersection(patterns[schema]):
                 for slot in patterns[schema][verb]:
-                    rank.setdefault((verb, slot), place)
-        ranks = [min(rank.get(slot, TOP) for slot in slots) for slots in own.arguments.values()]
+                    first.setdefault((verb, slot), place)
+        ranks = [min(first.get(slot, TOP) for slot in slots) for slots in own.arguments.values()]
         tallies.append(tally(list(own.arguments), ranks, own.gold, TOP))
     return np.array(tallies)
 
@@ -132,10 +137,11 @@ def held_out(size: int, eligible: Array, seed: int) -> list[tuple[Array, Array]]
 
 
 def nastea(
-    table: EventTable,
+    settings: Settings,
     splits: list[tuple[Array, Array]],
     names: dict[str, Names],
-    settings: Settings,
+    events: Events,
+    run: Run,
 ) -> Nastea | None:
     """Score the folds of `held_out`; `names` is by document id. None if no fold has a schema."""
     random = np.random.default_rng(settings.seed)
@@ -143,14 +149,15 @@ def nastea(
     sizes, real, chained, control = [], [], [], []
     baselines: list[list[Array]] = []
     for learning, test in splits:
-        known, unseen = table.select(learning), table.select(test)
+        known, unseen = events.select(learning), events.select(test).load()
         own = [names[id] for id in unseen.ids]
-        induced = induce(known, settings)
+        counts = count(known, settings, run)
+        induced = rank(grow(counts, settings), known, run)
         patterns = [_pattern(schema, schema.lone_slots) for schema in induced]
         sizes.append(len(patterns))
         real.append(apply_patterns(patterns, unseen, own))
         chained.append(apply_patterns([_pattern(schema, []) for schema in induced], unseen, own))
-        draws = random_patterns(patterns, known, settings, random)
+        draws = random_patterns(patterns, counts, random)
         control.append(np.stack([apply_patterns(draw, unseen, own) for draw in draws], axis=1))
         baselines += map(_baselines, own)
     if not any(sizes):
@@ -168,14 +175,13 @@ def nastea(
 
 
 def random_patterns(
-    patterns: list[Pattern], table: EventTable, settings: Settings, random: np.random.Generator
+    patterns: list[Pattern], counts: Counts, random: np.random.Generator
 ) -> Iterator[list[Pattern]]:
     """`CONTROLS` sets like these, in which verbs of about the same frequency have changed places.
 
     One shuffle serves a whole set, so its members overlap as the schemas do. Drawn one by one they
     would be more varied, and would gain from that alone.
     """
-    counts = count(table, settings)
     attested = (counts.slots >= counts.min_count).reshape(-1, 3)
     slots = [list(compress(SLOTS, seen)) for seen in attested.tolist()]
     for _ in range(CONTROLS):

@@ -2,17 +2,24 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
-from fabula.corpus import Corpus
+from fabula.corpus import Corpus, Part
+from fabula.progress import Progress, silent
+from fabula.schemas.reading import leaves, verb_events
 from fabula.schemas.result import SLOTS, Mark, Passage, Schema
-from fabula.schemas.table import Array, EventTable, verb_events
+from fabula.schemas.table import Array, Events, EventTable
+from fabula.schemas.work import Run, reported
 
-COLUMNS = ("text", "sentences", "entities", "events")
+COLUMNS = (
+    *("text", "sentences", *leaves("entities", "mentions.start", "mentions.end", "mentions.head")),
+    *leaves("events", "start", "end", "lemma", "added"),
+    *leaves("events", "participants.slot", "participants.entity", "participants.head"),
+)
 
 EXAMPLES = 3
 SHORTLIST = 8  # documents searched for each schema
@@ -44,28 +51,47 @@ class Excerpt(NamedTuple):
     worth: float
 
 
-def choose(schema: Schema, table: EventTable, promise: Array) -> list[Excerpt]:
-    """The best passages of the most promising documents, one from each."""
-    roles = {
-        3 * table.verb_numbers[verb] + SLOTS.index(slot): (verb, slot, number)
+Chosen = list[tuple[Schema, list[Excerpt]]]
+
+
+def choose(schemas: Sequence[Schema], events: Events, shortlists: Sequence[Array]) -> Chosen:
+    """For each schema, the best passages in the rows of its shortlist, one from each."""
+    readers = defaultdict(list)
+    for number, rows in enumerate(shortlists):
+        for row in rows.tolist():
+            readers[row].append(number)
+    roles = [_roles(schema, events.verb_numbers) for schema in schemas]
+    best, listed = {}, iter(readers)
+    for block in events.select(list(readers)).blocks():
+        for place, row in zip(range(len(block)), listed, strict=False):
+            for number in readers[row]:
+                excerpts = _excerpts(block.ids[place], _fillers(roles[number], block, place))
+                best[number, row] = max(excerpts, key=lambda excerpt: excerpt.worth)
+    chosen = []
+    for number, rows in enumerate(shortlists):
+        ranked = sorted((best[number, row] for row in rows.tolist()), key=lambda e: -e.worth)
+        linked = [excerpt for excerpt in ranked if len(excerpt.fillers) > 1]
+        chosen.append((schemas[number], (linked or ranked)[:EXAMPLES]))
+    return chosen
+
+
+def _roles(schema: Schema, verb_numbers: dict[str, int]) -> dict[int, tuple[str, str, int]]:
+    return {
+        3 * verb_numbers[verb] + SLOTS.index(slot): (verb, slot, number)
         for number, role in enumerate(schema.roles)
         for verb, slot in role.slots
-        if verb in table.verb_numbers
+        if verb in verb_numbers
     }
-    wanted = np.zeros(3 * len(table.verbs), bool)
-    wanted[list(roles)] = True
-    excerpts = []
-    for row in leading(promise, SHORTLIST):
-        fillers = table.fillers[table.filler_starts[row] : table.filler_starts[row + 1]]
-        sentence = table.events["sentence"][table.event_starts[row] :]
-        found = sorted(
-            Filler(event, int(sentence[event]), *roles[slot], entity)
-            for slot, entity, _, event in fillers[wanted[fillers["slot"]]].tolist()
-        )
-        excerpts.append(max(_excerpts(table.ids[row], found), key=lambda e: e.worth))
-    excerpts.sort(key=lambda excerpt: -excerpt.worth)
-    linked = [excerpt for excerpt in excerpts if len(excerpt.fillers) > 1]
-    return (linked or excerpts)[:EXAMPLES]
+
+
+def _fillers(roles: dict[int, tuple[str, str, int]], table: EventTable, row: int) -> list[Filler]:
+    fillers = table.fillers[table.filler_starts[row] : table.filler_starts[row + 1]]
+    wanted = (fillers["slot"] == np.array(list(roles))[:, None]).any(axis=0)
+    sentence = table.events["sentence"][table.event_starts[row] :]
+    return sorted(
+        Filler(event, int(sentence[event]), *roles[slot], entity)
+        for slot, entity, _, event in fillers[wanted].tolist()
+    )
 
 
 def leading(values: Array, size: int) -> list[int]:
@@ -98,33 +124,46 @@ def _excerpts(document: str, fillers: list[Filler]) -> Iterator[Excerpt]:
                 yield Excerpt(document, shared, linked + extra - SENTENCE_COST * length)
 
 
-def quote(chosen: Iterable[tuple[Schema, list[Excerpt]]], corpus: Corpus) -> None:
-    """Read the chosen passages from the corpus, and make them the schemas' examples."""
+def quote(chosen: Chosen, corpus: Corpus, run: Run, progress: Progress = silent) -> None:
+    """Read the chosen passages as the schemas' examples, and give their documents' titles."""
     wanted = defaultdict(list)
+    for _, excerpts in chosen:
+        for excerpt in excerpts:
+            wanted[excerpt.document].append(excerpt.fillers)
+    ids, titles = (corpus.catalog[name].to_pylist() for name in ("id", "title"))
+    parts = corpus.parts(wanted)
+    tasks = ((part, {ids[n]: wanted[ids[n]] for n in part.numbers}) for part in parts)
+    read = {
+        id: iter(found)
+        for shard in reported("Quoting passages", run(_read, tasks), len(parts), progress)
+        for id, found in shard.items()
+    }
+    title = dict(zip(ids, titles, strict=True))
     for schema, excerpts in chosen:
-        schema.examples = [Passage(excerpt.document, 0, 0, "") for excerpt in excerpts]
-        for passage, excerpt in zip(schema.examples, excerpts, strict=True):
-            wanted[excerpt.document].append((passage, excerpt.fillers))
-    titles = dict(zip(*corpus.catalog.select(["id", "title"]).to_pydict().values(), strict=True))
-    for batch in corpus.batches(COLUMNS):
-        for row, id in enumerate(batch["id"].to_pylist()):
-            if id in wanted:
-                page = _Page(batch, row)
-                for passage, fillers in wanted[id]:
-                    page.fill(passage, fillers)
-                    passage.title = titles[id]
+        schema.examples = [next(read[excerpt.document]) for excerpt in excerpts]
+        for passage in schema.examples:
+            passage.title = title[passage.document]
+        for present in schema.most_present:
+            present.title = title[present.document]
+
+
+def _read(task: tuple[Part, dict[str, list[list[Filler]]]]) -> dict[str, list[Passage]]:
+    part, wanted = task
+    batch = part.table(COLUMNS)
+    pages = (_Page(batch, row) for row in range(len(batch)))
+    return {page.id: [page.passage(fillers) for fillers in wanted[page.id]] for page in pages}
 
 
 class _Page:
     """One stored document, of which only what is quoted becomes Python objects."""
 
     def __init__(self, batch: pa.Table, row: int) -> None:
-        self.text = batch["text"][row].as_py()
+        self.id, self.text = (batch[x][row].as_py() for x in ("id", "text"))
         self.sentences, self.entities = (batch[x][row].values for x in ("sentences", "entities"))
         self.events = verb_events(batch["events"].slice(row, 1))[0]
         self.text_order = np.argsort(self.events.field("start").to_numpy(), kind="stable")
 
-    def fill(self, passage: Passage, fillers: list[Filler]) -> None:
+    def passage(self, fillers: list[Filler]) -> Passage:
         events = {n: self.events[self.text_order[n]].as_py() for n in {f.event for f in fillers}}
         marks: list[Mark] = []
         for number in sorted(events):
@@ -139,13 +178,13 @@ class _Page:
         if len(self.sentences):
             start = self.sentences[fillers[0].sentence]["start"].as_py()
             end = self.sentences[fillers[-1].sentence]["end"].as_py()
-        passage.marks = sorted(marks, key=lambda mark: mark.start)
-        first, last = passage.marks[0].start, passage.marks[-1].end
+        marks.sort(key=lambda mark: mark.start)
+        first, last = marks[0].start, marks[-1].end
         cut = self.text.rfind(" ", start, max(first - MAX_CONTEXT, 0))
-        passage.start = min(first, start if cut < 0 else cut + 1)
+        start = min(first, start if cut < 0 else cut + 1)
         cut = self.text.find(" ", last + MAX_CONTEXT, end)
-        passage.end = max(last, end if cut < 0 else cut)
-        passage.text = self.text[passage.start : passage.end]
+        end = max(last, end if cut < 0 else cut)
+        return Passage(self.id, start, end, self.text[start:end], marks=marks)
 
     def _phrases(self, participant: dict[str, Any]) -> list[tuple[int, int]]:
         """What could be marked for a participant: its mention, or else its head word."""

@@ -41,13 +41,17 @@ class Steps(NamedTuple):
 
     @property
     def votes(self) -> Array:
-        """The weight of each document. A book has no more than an article, and a caption less."""
-        return np.minimum(self.lengths, FULL_VOTE)
+        return votes(self.lengths)
 
     @property
     def usable(self) -> int:
         """The events that count toward `MIN_EVENTS`."""
         return int(np.minimum(self.lengths, MOST_FROM_ONE).sum())
+
+
+def votes(lengths: Array) -> Array:
+    """The weight of each document. A book has no more than an article, and a caption less."""
+    return np.minimum(lengths, FULL_VOTE)
 
 
 def steps_of(table: EventTable) -> Steps:
@@ -79,8 +83,12 @@ def score(steps: Steps, rates: Array) -> float:
     return float(np.average(typicality(steps, rates), weights=steps.votes))
 
 
-def interval(steps: Steps, estimate: float, seed: int = 0) -> tuple[float, float]:
-    """A 95% interval, from resampling documents both as guessed and as learned from."""
+def interval(estimate: float, margin: float) -> tuple[float, float]:
+    return max(estimate - margin, 0.0), min(estimate + margin, 1.0)
+
+
+def margin(steps: Steps, seed: int = 0) -> float:
+    """Half of a 95% interval, from resampling documents both as guessed and as learned from."""
     random = np.random.default_rng([seed, 1])
     documents = np.flatnonzero(steps.lengths)
     scores = []
@@ -88,8 +96,7 @@ def interval(steps: Steps, estimate: float, seed: int = 0) -> tuple[float, float
         drawn = random.choice(documents, len(documents))
         values = typicality(steps, _foreseen(steps, drawn, RESAMPLE_PASSES, random))
         scores.append(np.average(values[drawn], weights=steps.votes[drawn]))
-    margin = float(stdtrit(len(documents) - 1, 0.975) * np.std(scores, ddof=1))
-    return max(estimate - margin, 0.0), min(estimate + margin, 1.0)
+    return float(stdtrit(len(documents) - 1, 0.975) * np.std(scores, ddof=1))
 
 
 @kernel

@@ -8,6 +8,8 @@ from numba import njit
 from fabula.schemas.result import SLOTS, Schema
 from fabula.schemas.table import Array, EventTable, starts_of
 
+CELLS = 2**23  # the most of a schema-by-document matrix to hold at once
+
 kernel = njit(cache=True, nogil=True)
 
 

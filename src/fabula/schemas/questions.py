@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fabula.schemas.settings import PAPER_STOP_VERBS
-from fabula.schemas.table import Array, EventTable, owners, starts_of
+from fabula.schemas.table import Array, Events, EventTable, owners, starts_of
 
 CHOICES = 5
 MIN_CHAIN = 3  # distinct slots
@@ -25,7 +25,7 @@ class Questions(NamedTuple):
     document: Array
 
 
-def split(table: EventTable, seed: int = 0) -> dict[str, EventTable]:
+def split(table: Events, seed: int = 0) -> dict[str, Events]:
     """Training, development and test parts of 80, 10 and 10%. A document's id decides its part."""
     digests = (hashlib.sha256(f"{seed} {id}".encode()).digest() for id in table.ids)
     tenth = np.array([int.from_bytes(digest[:8]) % 10 for digest in digests], np.int64)

@@ -50,7 +50,7 @@ def discount(pmi: Array, documents: Array) -> Array:
 
 def pair_pmi(counts: Counts, settings: Settings) -> Array:
     """The PMI of each of `counts.pairs`."""
-    x, (y, _, documents) = owners(counts.pair_starts), counts.pairs.T
+    x, (y, documents) = owners(counts.pair_starts), counts.pairs.T
     if settings.smoothing:
         return discount(smoothed_pmi(counts, slot_vectors(counts), x, y, counts.weights), documents)
     total = max(counts.margins.sum(), 1)

@@ -68,20 +68,19 @@ class _Ties:
     """The rows of `Counts.pairs`, with the evidence that each gives a schema."""
 
     def __init__(self, counts: Counts, similarities: Similarities) -> None:
-        slot, (other, _, documents) = owners(counts.pair_starts), counts.pairs.T
+        slot, (other, documents) = owners(counts.pair_starts), counts.pairs.T
         self.verb = slot // 3
         self.evidence = np.maximum(similarities.untyped - similarities.unseen, 0) * documents**0.5
         # In units of min_count.
         self.witnesses = np.where(self.evidence > 0, documents / counts.min_count, 0)
         self._size = len(counts.slots)
-        keys = np.append(slot.astype(np.int64) * self._size + other, self._size**2)  # past them all
-        self._order = np.argsort(keys)
-        self._keys = keys[self._order]
+        # They are sorted, and the last is past them all.
+        self._keys = np.append(slot.astype(np.int64) * self._size + other, self._size**2)
 
     def within(self, chains: list[Array]) -> Array:
         wanted = [x * self._size + y for c in chains for x, y in permutations(c.tolist(), 2)]
         places = self._keys.searchsorted(wanted)
-        return self._order[places[self._keys[places] == wanted]]
+        return places[self._keys[places] == wanted]
 
     def totals(self, rows: Array, values: Array, verbs: list[int]) -> dict[int, float]:
         totals = dict.fromkeys(verbs, 0.0)

@@ -52,9 +52,13 @@ def _meaning(verb: str) -> Array:
 
 def _uses(counts: Counts) -> Array:
     """A unit vector for each slot, by correspondence analysis of its documents and types."""
-    profiles = sparse.hstack([counts.in_documents.sign(), counts.by_type.sqrt()], format="csr")
-    profiles = profiles[:, np.flatnonzero(profiles.sum(axis=0))]
-    rows, columns = (sparse.diags_array((profiles.sum(axis=n) + RARE) ** -0.5) for n in (1, 0))
+    profiles = sparse.hstack([counts.in_documents, counts.by_type.sqrt()], format="csr")
+    weights = np.ones(profiles.shape[1], np.float32)
+    weights[: counts.in_documents.shape[1]] = counts.stride  # a sampled document stands for so many
+    used = np.flatnonzero(profiles.sum(axis=0))
+    profiles, weights = profiles[:, used], weights[used]
+    rows = sparse.diags_array(((profiles * weights).tocsr().sum(axis=1) + RARE) ** -0.5)
+    columns = sparse.diags_array((profiles.sum(axis=0) + RARE) ** -0.5 * weights**0.5)
     size = min(DIMENSIONS, 2 + counts.in_documents.shape[1] // DOCUMENTS_PER_DIMENSION)
     # The first component is only frequency.
     return _unit(_principal_components(rows @ profiles @ columns, size + 1)[:, 1:])

@@ -1,20 +1,20 @@
 """How alike two sets of schemas are (equations 1.6 to 1.8), and the procedure of section 1.5."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import combinations
 
 import numpy as np
 from numba import njit
 
-from fabula.corpus import parallel
+from fabula.progress import Progress, silent
 from fabula.schemas.homogeneity_result import Ablation, Agreement, Stability
 from fabula.schemas.induction import grow_verb_sets
 from fabula.schemas.settings import Settings
-from fabula.schemas.table import Array, EventTable, owners, starts_of
+from fabula.schemas.table import Array, Events, EventTable, owners, starts_of
+from fabula.schemas.work import Run, here, reported
 
 ABLATIONS = FOLDS = 10
-WORTH_WORKERS = 10_000  # fillers; with fewer, starting a worker takes longer than the work
 
 VerbSets = Sequence[Iterable[str]]
 
@@ -75,16 +75,34 @@ def agreement(name: str, s: list[list[str]], other_name: str, t: list[list[str]]
 
 
 def stability(
-    table: EventTable, settings: Settings, most: int | None = None, jobs: int | None = 1
-) -> Stability | None:
-    """Ten ablations of ten folds, of `most` random documents at most. None if no schema grows."""
-    table = table.select(np.random.default_rng(settings.seed).permutation(len(table))[:most])
-    jobs = jobs if len(table.fillers) >= WORTH_WORKERS else 1
-    done = parallel.run(partial(_ablation, table, settings), range(ABLATIONS), jobs)
-    ablations = [ablation for ablation in done if ablation]
-    if not ablations or ablations[0].ablation:
-        return None
-    return Stability(ablations[0].jrf, ablations[0].fuzzy_jaccard, len(table), ablations)
+    parts: Sequence[Events],
+    settings: Settings,
+    most: int | None = None,
+    run: Run = here,
+    progress: Progress = silent,
+) -> list[Stability | None]:
+    """For each part, ten ablations of ten folds, of `most` random documents at most.
+
+    It is None for a part in which no schema grows.
+    """
+
+    def tasks() -> Iterator[tuple[int, list[Array], EventTable]]:
+        for part in parts:
+            drawn = np.random.default_rng(settings.seed).permutation(len(part))[:most]
+            for ablation in range(ABLATIONS):
+                rows = folds(len(drawn), ablation, settings.seed)
+                kept = drawn[: sum(map(len, rows)) // (FOLDS - 1)]
+                yield ablation, rows, part.select(kept).load().compact()
+
+    done = run(partial(_ablation, settings), tasks())
+    found = list(reported("Stability", done, ABLATIONS * len(parts), progress))
+    results = []
+    for start in range(0, len(found), ABLATIONS):
+        whole, ablations = found[start], list(filter(None, found[start : start + ABLATIONS]))
+        results.append(
+            Stability(whole.jrf, whole.fuzzy_jaccard, whole.documents, ablations) if whole else None
+        )
+    return results
 
 
 def folds(documents: int, ablation: int, seed: int) -> list[Array]:
@@ -94,11 +112,10 @@ def folds(documents: int, ablation: int, seed: int) -> list[Array]:
     return [np.flatnonzero(part != fold) for fold in range(FOLDS)]
 
 
-def _ablation(table: EventTable, settings: Settings, ablation: int) -> Ablation | None:
+def _ablation(settings: Settings, task: tuple[int, list[Array], EventTable]) -> Ablation | None:
     """None if there are fewer documents than folds, or if no fold yields a schema."""
-    parts = folds(len(table), ablation, settings.seed)
-    documents = sum(map(len, parts)) // (FOLDS - 1)
-    if documents < FOLDS:
+    ablation, parts, table = task
+    if len(table) < FOLDS:
         return None
     sets = []
     for fold, rows in enumerate(parts):
@@ -111,7 +128,7 @@ def _ablation(table: EventTable, settings: Settings, ablation: int) -> Ablation 
     fractions = np.array([jrf(value) for value in jaccards])
     figures = fractions.mean(), fractions.std(ddof=1), jaccards.mean(), jaccards.std(ddof=1)
     schemas = round(sum(map(len, sets)) / FOLDS)
-    return Ablation(ablation, documents, schemas, *(round(float(x), 4) for x in figures))
+    return Ablation(ablation, len(table), schemas, *(round(float(x), 4) for x in figures))
 
 
 @njit(cache=True, nogil=True)

@@ -1,22 +1,19 @@
 """The events of many documents as flat arrays: all that induction and presence read."""
 
-from collections.abc import Iterable, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from fabula.schemas.reprints import fingerprints
-from fabula.schemas.result import SLOTS
-
 Array = NDArray[Any]
+Rows = Sequence[int] | Array
 
-COLUMNS = ("text", "sentences", "entities", "events")  # what `read_events` needs of each batch
 FALLBACK_TYPE = "THING"
+BLOCK = 2**21  # events and fillers held at once: 30 MB, or about 8,000 long articles
 
 # The wording of an event is the fingerprint of its sentence.
 EVENT = np.dtype([("verb", np.int32), ("sentence", np.int32), ("wording", np.uint32)])
@@ -25,21 +22,18 @@ FILLER = np.dtype([(name, np.int32) for name in ("slot", "entity", "type", "even
 
 
 @dataclass(frozen=True)
-class EventTable:
-    """Documents in order of id, with their events and the entities that fill their slots.
+class Events(ABC):
+    """Documents with their events and the entities that fill their slots, in memory or on disk.
 
-    Document `d` owns `events[event_starts[d]:event_starts[d + 1]]`, in text order, and likewise a
-    run of `fillers`, sorted by entity and then by event. Both vocabularies are sorted, so nothing
-    computed from a table depends on the order in which its documents were read.
+    Both vocabularies are sorted, so nothing computed from these depends on the order in which the
+    documents were read.
     """
 
     ids: Array
     verbs: list[str]
     types: list[str]
     sentences: Array  # how many each document has
-    events: Array  # EVENT records
     event_starts: Array
-    fillers: Array  # FILLER records
     filler_starts: Array
 
     def __len__(self) -> int:
@@ -49,22 +43,81 @@ class EventTable:
     def verb_numbers(self) -> dict[str, int]:
         return {verb: number for number, verb in enumerate(self.verbs)}
 
-    def select(self, rows: Sequence[int] | Array) -> "EventTable":
-        """The documents at these positions."""
-        rows = np.asarray(rows, dtype=np.int64)
-        events, event_starts = _runs(self.events, self.event_starts, rows)
-        fillers, filler_starts = _runs(self.fillers, self.filler_starts, rows)
-        return replace(
-            self,
-            ids=self.ids[rows],
-            sentences=self.sentences[rows],
-            events=events,
-            event_starts=event_starts,
-            fillers=fillers,
-            filler_starts=filler_starts,
-        )
+    @property
+    def size(self) -> int:
+        """The number of events and fillers."""
+        return int(self.event_starts[-1] + self.filler_starts[-1])
 
-    def head(self, sentences: int | Array) -> "EventTable":
+    @property
+    def large(self) -> bool:
+        """Whether there is more than one block."""
+        return self.size > BLOCK
+
+    @abstractmethod
+    def select(self, rows: Rows) -> Self:
+        """The documents at these positions."""
+
+    @abstractmethod
+    def load(self) -> "EventTable":
+        """All of it, in memory."""
+
+    def cuts(self, documents: int | None = None) -> list[Array]:
+        """The rows of each block: about as many events in each, and at most so many documents."""
+        rows, step = np.arange(len(self)), self.size // -(-max(self.size, 1) // BLOCK) + 1
+        opens = np.diff((self.event_starts + self.filler_starts)[:-1] // step) > 0
+        opens |= rows[1:] % (documents or len(self) + 1) == 0
+        return np.split(rows, np.flatnonzero(opens) + 1)
+
+    def blocks(self, documents: int | None = None) -> Iterator["EventTable"]:
+        """The documents in order, a block at a time. All blocks have these vocabularies."""
+        for rows in (cuts := self.cuts(documents)):
+            yield (self.select(rows) if len(cuts) > 1 else self).load()
+
+    def _selected(self, rows: Array) -> dict[str, Any]:
+        return {
+            "ids": self.ids[rows],
+            "sentences": self.sentences[rows],
+            "event_starts": starts_of(self.event_starts[rows + 1] - self.event_starts[rows]),
+            "filler_starts": starts_of(self.filler_starts[rows + 1] - self.filler_starts[rows]),
+        }
+
+
+@dataclass(frozen=True)
+class EventTable(Events):
+    """Events in memory.
+
+    Document `d` owns `events[event_starts[d]:event_starts[d + 1]]`, in text order, and likewise a
+    run of `fillers`, sorted by entity and then by event.
+    """
+
+    events: Array  # EVENT records
+    fillers: Array  # FILLER records
+
+    def select(self, rows: Rows) -> Self:
+        rows = np.asarray(rows, dtype=np.int64)
+        own = self._selected(rows)
+        events = _runs(self.events, self.event_starts[rows], own["event_starts"])
+        fillers = _runs(self.fillers, self.filler_starts[rows], own["filler_starts"])
+        return replace(self, events=events, fillers=fillers, **own)
+
+    def load(self) -> Self:
+        return self
+
+    def compact(self) -> Self:
+        """Without the words that only other documents use, which would slow a small category."""
+        verbs = np.bincount(self.events["verb"], minlength=len(self.verbs)) > 0
+        types = np.bincount(self.fillers["type"], minlength=len(self.types)) > 0
+        table = replace(
+            self,
+            verbs=[self.verbs[verb] for verb in np.flatnonzero(verbs).tolist()],
+            types=[self.types[kind] for kind in np.flatnonzero(types).tolist()],
+            events=self.events.copy(),
+            fillers=self.fillers.copy(),
+        )
+        renumber(table.events, table.fillers, verbs.cumsum() - 1, types.cumsum() - 1)
+        return table
+
+    def head(self, sentences: int | Array) -> Self:
         """Each document cut after so many sentences: one number for all, or one for each."""
         limit = np.minimum(self.sentences, sentences)
         event_rows, filler_rows = owners(self.event_starts), owners(self.filler_starts)
@@ -80,6 +133,18 @@ class EventTable:
         )
 
 
+def renumber(events: Array, fillers: Array, verbs: Array, types: Array) -> None:
+    """Give each verb and type, in place, the number that these arrays hold for it."""
+    events["verb"] = verbs.astype(np.int32).take(events["verb"])
+    fillers["slot"] = slot_numbers(verbs).take(fillers["slot"])
+    fillers["type"] = types.astype(np.int32).take(fillers["type"])
+
+
+def slot_numbers(verbs: Array) -> Array:
+    """The three slots of each of these verbs in turn. Those of a verb numbered -1 are negative."""
+    return (3 * verbs[:, None] + np.arange(3)).ravel().astype(np.int32)
+
+
 def starts_of(lengths: Array) -> Array:
     """Where each of consecutive runs starts, and where the last one ends."""
     return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
@@ -90,115 +155,20 @@ def owners(starts: Array) -> Array:
     return np.repeat(np.arange(len(starts) - 1, dtype=np.int32), np.diff(starts))
 
 
-def _runs(items: Array, starts: Array, rows: Array) -> tuple[Array, Array]:
-    lengths = starts[rows + 1] - starts[rows]
-    new_starts = starts_of(lengths)
-    index = np.repeat(starts[rows] - new_starts[:-1], lengths)
+def openings(values: Array) -> Array:
+    """Where each run of equal values starts."""
+    opens = np.ones(len(values), bool)
+    opens[1:] = values[1:] != values[:-1]
+    return np.flatnonzero(opens)
+
+
+def distinct(values: Array) -> Array:
+    """`np.unique`, by sorting, which is many times as fast as NumPy's hash table here."""
+    values = np.sort(values)
+    return values[openings(values)]
+
+
+def _runs(items: Array, starts: Array, new_starts: Array) -> Array:
+    index = np.repeat(starts - new_starts[:-1], np.diff(new_starts))
     index += np.arange(len(index))
-    return items.take(index), new_starts
-
-
-def read_events(batches: Iterable[pa.Table]) -> EventTable:
-    """Gather `corpus.batches(COLUMNS)`, a shard at a time, with no Python object per event."""
-    verbs: dict[str, int] = {}
-    types: dict[str, int] = {}
-    none = np.empty(0, np.int64)
-    shards = [(np.empty(0, object), none, np.empty(0, EVENT), none, np.empty(0, FILLER), none)]
-    shards += [_read_shard(batch, verbs, types) for batch in batches]
-    ids, sentences, events, event_counts, fillers, filler_counts = map(
-        np.concatenate, zip(*shards, strict=True)
-    )
-    del shards
-    verb_rank, type_rank = _ranks(verbs), _ranks(types)
-    events["verb"] = verb_rank[events["verb"]]
-    fillers["slot"] = 3 * verb_rank[fillers["slot"] // 3] + fillers["slot"] % 3
-    fillers["type"] = type_rank[fillers["type"]]
-    table = EventTable(
-        ids,
-        sorted(verbs),
-        sorted(types),
-        sentences,
-        events,
-        starts_of(event_counts),
-        fillers,
-        starts_of(filler_counts),
-    )
-    return table.select(np.argsort(ids))
-
-
-def _read_shard(
-    batch: pa.Table, verbs: dict[str, int], types: dict[str, int]
-) -> tuple[Array, Array, Array, Array, Array, Array]:
-    sentences, sentence_starts = flatten(batch["sentences"])
-    entities, entity_starts = flatten(batch["entities"])
-    mentions, event_starts = verb_events(batch["events"])
-
-    # Offsets made unique across the shard let one sort and one search serve every document.
-    row = owners(event_starts)
-    offset = (row.astype(np.int64) << 32) + _numbers(mentions.field("start"))
-    order = np.argsort(offset, kind="stable")
-    mentions = mentions.take(order)
-    bounds = (owners(sentence_starts).astype(np.int64) << 32) + _numbers(sentences.field("start"))
-    sentence = np.searchsorted(bounds, offset[order], side="right") - 1 - sentence_starts[row]
-    events = np.empty(len(mentions), EVENT)
-    events["verb"] = _encode(mentions.field("lemma"), verbs)
-    events["sentence"] = np.maximum(sentence, 0)
-    wording = np.append(_wording(batch["text"], sentences, sentence_starts), 0)
-    events["wording"] = wording[np.where(sentence < 0, -1, sentence_starts[row] + sentence)]
-
-    participants, participant_starts = flatten(mentions.field("participants"))
-    event = owners(participant_starts)
-    row = row[event]
-    entity = _numbers(participants.field("entity"))
-    shard_entity = entity_starts[row] + entity
-    slot = pc.index_in(participants.field("slot").cast(pa.string()), pa.array(SLOTS))
-    entity_type = entities.field("type").take(shard_entity).cast(pa.string())
-    fillers = np.empty(len(participants), FILLER)
-    fillers["slot"] = 3 * events["verb"][event] + _numbers(slot)
-    fillers["entity"] = entity
-    fillers["type"] = _encode(entity_type.fill_null(FALLBACK_TYPE), types)
-    fillers["event"] = event - event_starts[row]
-    return (
-        np.array(batch["id"].to_pylist(), dtype=object),
-        np.maximum(np.diff(sentence_starts), 1),
-        events,
-        np.diff(event_starts),
-        fillers.take(np.argsort(shard_entity, kind="stable")),
-        np.bincount(row, minlength=len(batch)),
-    )
-
-
-def _wording(texts: pa.ChunkedArray, sentences: pa.StructArray, starts: Array) -> Array:
-    offsets = starts_of(_numbers(pc.utf8_length(texts).combine_chunks()))[owners(starts)]
-    bounds = (offsets + _numbers(sentences.field(name)) for name in ("start", "end"))
-    return fingerprints("".join(texts.to_pylist()), *bounds)
-
-
-def verb_events(lists: pa.Array | pa.ChunkedArray) -> tuple[pa.StructArray, Array]:
-    """`flatten` for events, without those that were added for storylines."""
-    events, starts = flatten(lists)
-    kept = ~_numbers(events.field("added"))
-    return events.filter(kept), starts_of(kept)[starts]
-
-
-def flatten(lists: pa.Array | pa.ChunkedArray) -> tuple[pa.StructArray, Array]:
-    """The items of a column of lists, and where each list starts among them."""
-    if isinstance(lists, pa.ChunkedArray):
-        lists = lists.combine_chunks()
-    return lists.flatten(), starts_of(_numbers(pc.list_value_length(lists).fill_null(0)))
-
-
-def _numbers(column: pa.Array) -> Array:
-    return column.to_numpy(zero_copy_only=False)
-
-
-def _encode(words: pa.Array, vocabulary: dict[str, int]) -> Array:
-    """The number of each word, adding new words to the vocabulary."""
-    encoded = words.dictionary_encode()
-    known = [vocabulary.setdefault(w, len(vocabulary)) for w in encoded.dictionary.to_pylist()]
-    return np.array(known, dtype=np.int32)[_numbers(encoded.indices)]
-
-
-def _ranks(vocabulary: dict[str, int]) -> Array:
-    """The alphabetical place of each word, in order of the words' numbers."""
-    return np.argsort(np.argsort(np.array(list(vocabulary), dtype=object))).astype(np.int32)
+    return items.take(index)

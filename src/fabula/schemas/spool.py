@@ -1,0 +1,104 @@
+"""The events of a whole corpus in a scratch file, so that memory holds a block at a time.
+
+A category is scattered over all shards and is gone through several times. Parquet is therefore
+decoded once, into records that can be read by document.
+"""
+
+import tempfile
+import threading
+import weakref
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from fabula.files import writing
+from fabula.schemas.table import (
+    EVENT,
+    FILLER,
+    Array,
+    Events,
+    EventTable,
+    Rows,
+    renumber,
+    starts_of,
+)
+
+
+class _Records:
+    """An array that only grows. Its file has no name, so no end of the process leaves it behind."""
+
+    def __init__(self, dtype: np.dtype[np.void]) -> None:
+        self._dtype, self._lock = dtype, threading.Lock()
+        self._file = tempfile.TemporaryFile()  # noqa: SIM115
+        weakref.finalize(self, self._file.raw.close)
+
+    def append(self, records: Array) -> None:
+        self._file.write(records.tobytes())
+        self._file.flush()
+
+    def read(self, places: Array, starts: Array) -> Array:
+        """The runs that begin at `places`, laid out by `starts`."""
+        records, width = np.empty(starts[-1], self._dtype), self._dtype.itemsize
+        view, bounds = records.view(np.uint8).data, (starts * width).tolist()
+        with self._lock:  # workers are fed from another thread
+            for place, start, end in zip(places.tolist(), bounds, bounds[1:], strict=False):
+                self._file.raw.seek(place * width)
+                self._file.raw.readinto(view[start:end])
+        return records
+
+
+@dataclass(frozen=True)
+class Spool(Events):
+    """Events on disk. Selecting documents reads nothing."""
+
+    records: tuple[_Records, _Records]  # of events and of fillers
+    places: Array  # where each document starts in the two
+    ranks: tuple[Array, Array]  # verbs and types are stored as numbered on arrival
+
+    def select(self, rows: Rows) -> Self:
+        rows = np.asarray(rows, dtype=np.int64)
+        return replace(self, places=self.places[rows], **self._selected(rows))
+
+    def load(self) -> EventTable:
+        starts = self.event_starts, self.filler_starts
+        events, fillers = map(_Records.read, self.records, self.places.T, starts)
+        renumber(events, fillers, *self.ranks)
+        return EventTable(
+            self.ids, self.verbs, self.types, self.sentences, *starts, events, fillers
+        )
+
+
+def spool(shards: Iterable[EventTable]) -> Spool:
+    """Join tables that each have their own vocabularies, and put the documents in order of id."""
+    verbs: dict[str, int] = {}
+    types: dict[str, int] = {}
+    records = _Records(EVENT), _Records(FILLER)
+    documents = [(np.empty(0, object), *np.empty((3, 0), np.int64))]
+    for shard in shards:
+        events, fillers = shard.events.copy(), shard.fillers.copy()
+        renumber(events, fillers, _numbers(shard.verbs, verbs), _numbers(shard.types, types))
+        with writing(Path(tempfile.gettempdir())):
+            records[0].append(events)
+            records[1].append(fillers)
+        lengths = np.diff(shard.event_starts), np.diff(shard.filler_starts)
+        documents.append((shard.ids, shard.sentences, *lengths))
+    ids, sentences, *counts = map(np.concatenate, zip(*documents, strict=True))
+    event_starts, filler_starts = map(starts_of, counts)
+    places = np.column_stack([event_starts, filler_starts])[:-1]
+    return Spool(
+        *(ids, sorted(verbs), sorted(types), sentences, event_starts, filler_starts),
+        *(records, places, (_ranks(verbs), _ranks(types))),
+    ).select(np.argsort(ids, kind="stable"))
+
+
+def _numbers(words: list[str], vocabulary: dict[str, int]) -> Array:
+    """The number of each word, adding new words to the vocabulary."""
+    return np.array([vocabulary.setdefault(word, len(vocabulary)) for word in words], np.int32)
+
+
+def _ranks(vocabulary: dict[str, int]) -> Array:
+    """The alphabetical place of each word, in order of the words' numbers."""
+    return np.argsort(np.argsort(np.array(list(vocabulary), dtype=object)))
