@@ -7,6 +7,7 @@ from fabula.annotators.tree import Tree
 from fabula.document import Document, Span, Tokens
 
 LEMMAS = {"was": "be", "is": "be", "moved": "move", "said": "say", "asked": "ask"}
+LEMMAS |= {"rose": "rise", "came": "come"}
 
 
 def slots(parse):
@@ -88,6 +89,38 @@ CASES = {
     "an impersonal subject": (
         "It/PRP/2/nsubj is/VBZ/0/ROOT hard/JJ/2/acomp to/TO/5/aux leave/VB/2/xcomp",
         {"leave": ""},
+    ),
+    "a particle misparsed as a preposition": (
+        "It/PRP/2/nsubj carry/VBD/0/ROOT off/IN/2/prep the/DT/5/det princess/NN/3/pobj",
+        {"carry off": "OBJ:princess SUBJ:It"},
+    ),
+    "the same word as a true preposition": (
+        "It/PRP/2/nsubj fall/VBD/0/ROOT off/IN/2/prep the/DT/5/det horse/NN/3/pobj",
+        {"fall": "PREP:horse SUBJ:It"},
+    ),
+    "a particle misparsed as an adverb": (
+        "He/PRP/2/nsubj go/VBD/0/ROOT back/RB/2/advmod to/IN/3/prep school/NN/4/pobj",
+        {"go back": "PREP:school SUBJ:He"},
+    ),
+    "an adverb that heads a measure": (
+        "It/PRP/2/nsubj close/VBD/0/ROOT up/RB/2/advmod two/CD/5/nummod points/NNS/3/npadvmod",
+        {"close": "SUBJ:It"},
+    ),
+    "a late subject misparsed as the object": (
+        "There/EX/2/expl live/VBD/0/ROOT a/DT/4/det king/NN/2/dobj",
+        {"live": "SUBJ:king"},
+    ),
+    "a command conjoined to its verb of speech": (
+        'She/PRP/2/nsubj said/VBD/0/ROOT ,/,/2/punct "/``/2/punct Go/VB/2/conj',
+        {"say": "SUBJ:She", "go": ""},
+    ),
+    "a run of deeds whose thread is lost": (
+        "He/PRP/2/nsubj rose/VBD/0/ROOT in/IN/2/prep haste/NN/3/pobj and/CC/4/cc fled/VBD/4/conj",
+        {"rise": "PREP:haste SUBJ:He", "fled": "SUBJ:He"},
+    ),
+    "an idiom that names nothing": (
+        "At/IN/4/prep length/NN/1/pobj he/PRP/4/nsubj came/VBD/0/ROOT",
+        {"come": "SUBJ:he"},
     ),
     "a speaker misparsed as the object": (
         "\"/``/5/punct Stop/NN/5/nsubj ,/,/5/punct \"/''/5/punct said/VBD/0/ROOT Ann/NNP/5/dobj",

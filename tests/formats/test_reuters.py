@@ -3,7 +3,7 @@ from annotated_samples import REUTERS, edited, read, read_one
 
 from fabula.formats import Notes
 
-TEXT = "Oar Co <OAR> sold a\nferry to a U.S. firm.\n\nIt sank, Varga told\nReuters."
+TEXT = "Oar Co <OAR> sold a ferry to a U.S. firm.\n\nIt sank, Varga told Reuters."
 
 
 def test_story():

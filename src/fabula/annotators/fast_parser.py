@@ -4,6 +4,7 @@ spaCy spends most of its time copying arrays and in one small BLAS call for each
 text is computed on its own, so no result depends on which others shared a batch with it.
 """
 
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from spacy.tokens import Doc
 from fabula.annotators.kernels import Floats, Ints, add_maxout_norm, arc_eager
 
 _MOVES = "SDLRB"  # spaCy's initials for the moves, in the order of `kernels`
+_WORDS = 50_000  # whose vectors are kept
 _PAD = 4  # the encoder's four layers each look one token to either side
 
 
@@ -26,9 +28,6 @@ class _Maxout:
         self.weights = weights.transpose(2, 1, 0).reshape(weights.shape[2], -1).copy()
         self.rest = maxout.get_param("b").T.ravel(), norm.get_param("G"), norm.get_param("b")
 
-    def add(self, inputs: Floats, out: Floats) -> None:
-        add_maxout_norm(inputs @ self.weights, *self.rest, out)
-
 
 class FastParser:
     def __init__(self, nlp: Language) -> None:
@@ -38,6 +37,8 @@ class FastParser:
         self._tables = _nodes(encoder.model, "hashembed")
         layers = zip(*(_nodes(encoder.model, n) for n in ("maxout", "layernorm")), strict=True)
         self._mix, *self._layers = (_Maxout(*layer) for layer in layers)
+        self._rows: dict[int, int] = {}  # of `_words`
+        self._words = np.empty((0, self._tables[0].get_dim("nO")), np.float32)
 
         softmax = tagger.model.get_ref("softmax")
         self._tagger = softmax.get_param("W").T.copy(), softmax.get_param("b")
@@ -74,19 +75,31 @@ class FastParser:
         _deprojectivize(heads, labels)
         return tags.tolist(), heads, labels
 
-    def _encode(self, features: Any) -> Floats:
-        # The features are hashes, so a weighted sum tells rows apart. Each is embedded once.
-        keys = features @ np.arange(1, 2 * features.shape[1], 2, dtype=np.uint64)
-        _, first, inverse = np.unique(keys, return_index=True, return_inverse=True)
-        columns = features[first].T.copy()
-        embedded = np.hstack([t.predict(c) for t, c in zip(self._tables, columns, strict=True)])
-        mixed = np.zeros((len(first), self._tables[0].get_dim("nO")), np.float32)
-        self._mix.add(embedded, mixed)
+    def _embed(self, features: Any) -> Floats:
+        """The vector of each word before any context, computed once for each spelling."""
+        # The features are hashes, so a weighted sum tells rows apart.
+        keys = (features @ np.arange(1, 2 * features.shape[1], 2, dtype=np.uint64)).tolist()
+        rows = self._rows
+        if len(rows) + len(keys) > len(self._words):
+            rows.clear()
+            self._words = np.empty((max(_WORDS, len(keys)), self._words.shape[1]), np.float32)
+        if new := {key: token for token, key in enumerate(keys) if key not in rows}:
+            columns = features[list(new.values())].T.copy()
+            embedded = np.hstack([t.predict(c) for t, c in zip(self._tables, columns, strict=True)])
+            # A product for each row, since a larger one may round by what else it holds.
+            pieces = (embedded[:, None] @ self._mix.weights)[:, 0]
+            mixed = self._words[len(rows) : len(rows) + len(new)]
+            mixed[:] = 0
+            add_maxout_norm(pieces, *self._mix.rest, mixed)
+            rows.update(zip(new, count(len(rows))))
+        return self._words[[rows[key] for key in keys]]
 
-        x = np.zeros((len(features) + 2 * _PAD + 2, mixed.shape[1]), np.float32)
-        x[_PAD + 1 : -_PAD - 1] = mixed[inverse]
+    def _encode(self, features: Any) -> Floats:
+        x = np.zeros((len(features) + 2 * _PAD + 2, self._words.shape[1]), np.float32)
+        x[_PAD + 1 : -_PAD - 1] = self._embed(features)
         for layer in self._layers:
-            layer.add(np.hstack([x[:-2], x[1:-1], x[2:]]), x[1:-1])
+            window = np.hstack([x[:-2], x[1:-1], x[2:]])
+            add_maxout_norm(window @ layer.weights, *layer.rest, x[1:-1])
         return x[_PAD + 1 : -_PAD - 1]
 
 

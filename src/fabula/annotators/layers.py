@@ -11,12 +11,12 @@ SYNTAX: tuple[Layer, ...] = ("tokens", "sentences", "tags", "lemmas", "dependenc
 
 FIRST = "0.1.0"
 REVISIONS = {
-    "syntax": FIRST,
-    "quotes": FIRST,
-    "entities": FIRST,
-    "events": FIRST,
-    "participants": FIRST,
-    "types": FIRST,
+    "syntax": "0.2.0",
+    "quotes": "0.2.0",
+    "entities": "0.2.0",
+    "events": "0.2.0",
+    "participants": "0.2.0",
+    "types": "0.2.0",
     "triggers": FIRST,
     "modality": FIRST,
     "vectors": FIRST,

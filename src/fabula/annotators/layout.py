@@ -6,6 +6,8 @@ from itertools import pairwise
 _LINE = re.compile(r"[^\r\n\u2028\u2029\f]+")
 _BLANK_LINE = re.compile(r"\n\s*\n|\r\s*\r|[\u2029\f]")
 _CLOSED = re.compile(r"""[.!?:…"”'’)\]*]$""")
+DASHES = {"—", "―", "–", "--", "-"}
+_TURN = re.compile(r"(?:--|[-–—―]) ?[A-Z]")  # in a dialogue, or an item of a list
 _WIDEST_WRAP = 110
 _LONGEST_HEADING = 260
 # A capital on one of these shows a new sentence; at the end of a line, one shows that it goes on.
@@ -44,7 +46,8 @@ def _breaks(above: str, below: str, blank: bool, width: float) -> bool:
     if _CLOSED.search(above[-1]):
         if word[0].islower():
             return blank and above[-1] in ".!?:"
-        return blank or short or (below[0].isspace() and not above[0].isspace())
+        indented = below[0].isspace() and not above[0].isspace()
+        return blank or short or indented or bool(_TURN.match(below))
     last = above.rsplit(maxsplit=1)[-1]
     if (word[0].islower() and word.islower()) or (
         last.islower() and _FUNCTION_WORD.fullmatch(last)

@@ -5,8 +5,10 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from fabula.annotators import dashes
 from fabula.annotators.arguments import surface_subject
-from fabula.annotators.tree import SPEECH_VERBS, Tree
+from fabula.annotators.lexicon import SPEECH_VERBS
+from fabula.annotators.tree import Tree
 from fabula.document import Document, Quote
 
 _DOUBLE = re.compile(r"""["“”„«»]|``|''""")
@@ -42,6 +44,7 @@ def annotate(document: Document, tree: Tree) -> None:
         ceiling = found[number + 1].tokens.start if number + 1 < len(found) else len(tokens)
         speech.speaker = _named_speaker(tree, speech.tokens, range(floor, ceiling))
     found = [s for s in found if s.speaker is not None or _is_speech(document, tree, s)]
+    found = _with_dashed(document, tree, found)
     _take_turns(tree, _turns(tree, found))
     for speech in found:
         speech.quote.speaker = None if speech.speaker is None else tokens.start[speech.speaker]
@@ -50,6 +53,21 @@ def annotate(document: Document, tree: Tree) -> None:
     for event in document.events:  # those that came with the input
         number = bisect_right(starts, event.start) - 1
         event.spoken = number >= 0 and event.start < document.quotes[number].end
+
+
+def _with_dashed(document: Document, tree: Tree, marked: list[_Speech]) -> list[_Speech]:
+    """Add the speech that dashes set off. Where two overlap, the outer one counts."""
+    start, end = document.tokens.start, document.tokens.end
+    dashed = [
+        _Speech(Quote(start[span[0]], end[span[-1]]), span, speaker)
+        for span, speaker in dashes.speeches(tree)
+        if len(span) > 1
+    ]
+    found: list[_Speech] = []
+    for speech in sorted(marked + dashed, key=lambda speech: speech.quote.start):
+        if not found or speech.quote.start >= found[-1].quote.end:
+            found.append(speech)
+    return found
 
 
 def _spans(text: str, tree: Tree) -> Iterator[Quote]:

@@ -3,15 +3,19 @@
 import json
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterator
 from importlib.util import find_spec
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import spacy
+from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
 
+from fabula.annotators import lexicon
 from fabula.annotators.fast_parser import FastParser
 from fabula.annotators.features import vocabulary
 from fabula.annotators.kernels import Ints
@@ -30,16 +34,33 @@ for _usual, _forms in {" ": "_\x7f\u200b\u2060\ufeff", '"': "“”„«»", "'"
     _TIDY[[ord(form) for form in _forms]] = ord(_usual)
 _OVERLONG = re.compile(rf"(?<!\S)\S{{{_LONGEST_WORD},}}")
 _PREFIX = re.compile(r"\b([Cc]o|[Rr]e|[Dd]e|[Pp]re|[Uu]n|[Ee]x|[Nn]on|[Aa]nti)-(?=[a-z])")
+_HYPHENATED_NAME = re.compile(r"-(?<=[a-z]-)(?![a-z]{2,}ed\b|[a-z]+ing\b)[a-z]+\b(?!-)")
+_CAPITALISED = re.compile(r"(?<![\w-])[A-Z][a-z]+$")
+# The parser takes the code in "Acme Inc <ACM.L> said" for the speaker.
+_TICKER = re.compile(r"<[A-Z][A-Z.]{0,7}>")
+_OPENING_DASH = re.compile(r"^(?:--|[-―])(?=[A-Z])", re.MULTILINE)  # else it sticks to its word
 _LINE_END_HYPHEN = re.compile(r"-(?<=[A-Za-z]-) *\r?\n *(?=([a-z]+))")
 _WORD_END = re.compile(r"[A-Za-z]+$")
 _TYPESETTING = re.compile(r"\N{SOFT HYPHEN}|-\s+")
 
 _INFLECTED = {
-    **dict.fromkeys(["VBD", "VBG", "VBN", "VBZ"], "VERB"),
+    **dict.fromkeys(["VB", "VBD", "VBG", "VBN", "VBP", "VBZ"], "VERB"),  # "drank" may get VB
     **dict.fromkeys(["JJR", "JJS"], "ADJ"),
     "NNS": "NOUN",
 }
-_IRREGULAR = {"am": "be", "are": "be", "'m": "be", "'re": "be", "'s": "be", "'ve": "have"}
+# Contractions and old forms, which spaCy's rules do not know.
+_IRREGULAR = {
+    form: lemma
+    for lemma, forms in {
+        "be": "am are 'm m 're 's ai art wert wast tis twas",
+        "have": "'ve ve hast hath hadst",
+        "do": "dost doth didst",
+        "go": "gon",
+        "say": "quoth saith",
+        "speak": "spake",
+    }.items()
+    for form in forms.split()
+}
 _PLURALS = {"taxes": "tax", "bases": "base", "axes": "axe", "data": "data", "media": "media"}
 
 
@@ -67,6 +88,8 @@ class Parser:
                 "install what that pipeline needs, or choose another"
             ) from error
         self._meta = meta
+        if isinstance(self._nlp.tokenizer, Tokenizer):  # by default it soon stops learning words
+            self._nlp.tokenizer.max_cache_size = _STRINGS // 4
         self._fast = FastParser(self._nlp) if small else None
         if small:  # its rules search these lists once for each candidate lemma
             index = self._nlp.get_pipe("lemmatizer").lookups.get_table("lemma_index")  # type: ignore[attr-defined]
@@ -96,6 +119,8 @@ class Parser:
         """Tokenize a tidied copy with single spaces, and point the tokens into the original."""
         # spaCy does not split at this hyphen, so "co-star" stays one verb.
         text = _PREFIX.sub("\\1\N{HYPHEN}", _OVERLONG.sub(_cut_up, document.text))
+        text = _TICKER.sub(lambda code: " " * len(code[0]), _joined_names(text))
+        text = _OPENING_DASH.sub(lambda dash: "—".ljust(len(dash[0])), text)
         codes = _tidy(text)
         visible = codes != ord(" ")
         kept = (visible | np.append(False, visible[:-1])) & (codes != ord("\N{SOFT HYPHEN}"))
@@ -152,6 +177,8 @@ class Parser:
                 known[word, tag] = _IRREGULAR[lower]
             elif tag == "NNS" and lower in _PLURALS:
                 known[word, tag] = _PLURALS[lower]
+            elif tag in ("VB", "VBP") and (lexicon.is_verb(lower) or not lower.isalpha()):
+                known[word, tag] = lower
             elif tag in _INFLECTED and word.strip():
                 inflected.append((word, tag))
             else:
@@ -162,8 +189,21 @@ class Parser:
             doc = Doc(self._nlp.vocab, forms, pos=[_INFLECTED[tag] for _, tag in inflected])
             rules: Any = self._nlp.get_pipe("lemmatizer")
             for pair, (prefix, hyphen, _), token in zip(inflected, parts, doc, strict=True):
-                known[pair] = prefix + hyphen + rules.lemmatize(token)[0]
+                lemmas = rules.lemmatize(token)
+                verb = pair[1].startswith("VB")
+                lemma = _verb_lemma(token.text, pair[1], lemmas) if verb else lemmas[0]
+                known[pair] = prefix + hyphen + lemma
         return [known[pair] for pair in pairs]
+
+
+def _verb_lemma(form: str, tag: str, lemmas: list[str]) -> str:
+    """The rules put "singe" before "sing" for "singing", and make "ste" of "sting"."""
+    if not any(map(lexicon.is_verb, lemmas)):
+        return form if tag in ("VB", "VBP") or lexicon.is_verb(form) else lemmas[0]
+    if form.endswith(("nging", "lled", "lling")):
+        stem = form.removesuffix("ed").removesuffix("ing")
+        return max([*lemmas, stem], key=lexicon.frequency)
+    return lemmas[0]
 
 
 def _device(meta: dict[str, Any]) -> Any:
@@ -184,6 +224,16 @@ def _plain(word: str) -> str:
     if not word.isascii() or "\n" in word:
         word = unicodedata.normalize("NFKC", _TYPESETTING.sub("", word)).replace("’", "'") or word
     return word
+
+
+def _joined_names(text: str) -> str:
+    """Keep a recurring name such as "Briar-rose" one token, or else someone is said to rise."""
+    hyphens = defaultdict(list)
+    for last in _HYPHENATED_NAME.finditer(text):
+        if first := _CAPITALISED.search(text, max(last.start() - 20, 0), last.start()):
+            hyphens[first[0], last[0]].append(last.start())
+    places = sorted(at for found in hyphens.values() if len(found) >= 3 for at in found)
+    return "\N{SOFT HYPHEN}".join(text[a + 1 : b] for a, b in pairwise([-1, *places, len(text)]))
 
 
 def _cut_up(run: re.Match[str]) -> str:

@@ -3,13 +3,17 @@
 spaCy's labels, Universal Dependencies 1 and 2 and the old Stanford labels all become the same
 relations, with content words as heads: a preposition hangs on its noun and a copula on its
 predicate. Conjuncts hang on the first of them, and a name is headed by its last word.
+A few slips that parsers make again and again are mended on the way.
 """
 
+from bisect import bisect_left, bisect_right
 from functools import cache, cached_property
 
 import numpy as np
 
-from fabula.annotators.layout import paragraph_starts
+from fabula.annotators import lexicon
+from fabula.annotators.layout import DASHES, paragraph_starts
+from fabula.annotators.lexicon import SPEECH_VERBS
 from fabula.document import Document
 
 # relation -> the labels of other schemes that mean the same
@@ -55,14 +59,6 @@ _SYNONYMS = {
     "pcomp": "",
     "dep": "nsubj:outer csubj:outer",  # "the fact is that she left": the fact did not leave
 }
-SPEECH_VERBS = frozenset(
-    """add admit advise agree announce answer argue ask assert beg begin bellow call claim command
-    comment complain conclude confess continue cry declare demand echo exclaim explain gasp go
-    groan growl grumble inquire enquire insist interpose interrupt laugh murmur muse mutter note
-    observe order persist plead promise protest quoth read recall reflect rejoin remark repeat reply
-    report respond resume retort return roar say scream shout shriek sigh sing snap sob speak
-    stammer state suggest tell think urge warn whisper wonder write yell""".split()  # noqa: SIM905
-)
 RELATIONS = tuple(_SYNONYMS)
 _RELATION = {label: name for name, labels in _SYNONYMS.items() for label in [name, *labels.split()]}
 
@@ -99,13 +95,25 @@ class Tree:
             rewrite = _REWRITES.get(relation)
             if rewrite and self.head[token] != token and self.relation[token] == relation:
                 rewrite(self, token)
-        for token, word in enumerate(self.words[:-2]):
-            if word in _CLOSING_MARKS and token and self.words[token - 1] in (",", "?", "!"):
-                self._inversion(token + 1)
+        self.verbs = [token for token, tag in enumerate(self.tag) if tag.startswith("VB")]
+        for verb in self.verbs:
+            self._particle(verb)
+            if verb and self.tag[verb] in ("VBD", "VBZ", "VBP"):
+                self._late_speaker(verb)
+                self._late_subject(verb)
 
     @cached_property
     def proper_nouns(self) -> set[str]:
         return {word for word, tag in zip(self.words, self.tag, strict=True) if tag == "NNP"}
+
+    @cached_property
+    def dashed(self) -> dict[int, range]:
+        """The tokens of each paragraph that opens with a dash, by its number."""
+        return {
+            number: range(first, bisect_right(self.paragraph, number))
+            for number in set(self.paragraph)
+            if self.words[first := bisect_left(self.paragraph, number)] in DASHES
+        }
 
     def child(self, token: int, *relations: str) -> int | None:
         """The first child in one of these relations."""
@@ -132,7 +140,7 @@ class Tree:
         """The head of the first noun phrase among some tokens."""
         for token in tokens:
             tag = self.tag[token]
-            continues = token + 1 in tokens and self.tag[token + 1].startswith(("NN", "POS"))
+            continues = token + 1 in tokens and self.tag[token + 1].startswith(_GOES_ON)
             if tag == "PRP" or (tag.startswith("NN") and not continues):
                 return token
             if tag in ("IN", "TO", ".", ","):
@@ -204,17 +212,86 @@ class Tree:
         if unit and self.tag[number] == "CD":
             self._promote(token, self.relation[number], "nummod")
 
-    def _inversion(self, verb: int) -> None:
+    def _particle(self, verb: int) -> None:
+        """Parsers take a particle now for an adverb ("ran away"), now for a preposition."""
+        for child in self.children[verb]:
+            if child < verb or self.relation[child] not in ("advmod", "prep", "obl"):
+                continue
+            # "carried off the princess", as against "climbed up the tree"
+            opens = self.relation[child] == "obl"
+            word = verb + 1 if opens else child
+            if self.lower[word] not in _PARTICLES or self.child(verb, "prt") is not None:
+                continue
+            if not lexicon.is_verb(f"{self.lemma[verb]} {self.lower[word]}"):
+                continue
+            if opens and self.head[word] == child and self._lacks_object(verb, word):
+                self._attach(word, verb, "prt")
+                self.relation[child] = "obj"
+                return
+            # "went back to school" has a particle, and "closed up two points" has none.
+            below = list(self.children[word])
+            if not opens and all(self.marker(c) not in (None, "of") for c in below):
+                self.relation[word] = "prt"
+                for phrase in below:
+                    self._attach(phrase, verb, self.relation[phrase])
+                return
+
+    def _lacks_object(self, verb: int, particle: int) -> bool:
+        lemma, word = self.lemma[verb], self.lower[particle]
+        if self.lower[particle + 1] == "of" or self.tag[particle + 1] == "PRP":
+            return False  # a pronoun would stand before the particle
+        if self.child(verb, "obj", "auxpass", "subjpass") is not None:
+            return False
+        if self.relation[verb] in ("relcl", "acl") and self.tag[verb] != "VB":
+            return False
+        return lemma in _PARTICLES[word] or (
+            not _PARTICLES[word] and lemma not in lexicon.intransitive()
+        )
+
+    def _late_speaker(self, verb: int) -> None:
         """In '"Who rang?" asked Odile', parsers are apt to make Odile the object."""
-        if self.lemma[verb] not in SPEECH_VERBS or self.tag[verb] not in ("VBD", "VBZ"):
+        if self.lemma[verb] not in SPEECH_VERBS or self.tag[verb] == "VBP":
+            return
+        quoted = self.words[verb - 1] in _CLOSING_MARKS and self.words[verb - 2] in _PAUSES
+        if not quoted and not (
+            self.words[verb - 1] in _PAUSES | DASHES and self.paragraph[verb] in self.dashed
+        ):
+            return
+        if any(c > verb and self.relation[c] == "subj" for c in self.children[verb]):
             return
         speaker = self.next_noun(range(verb + 1, min(verb + 8, len(self.tag))))
-        if speaker is None or self.head[speaker] != verb:
+        if speaker is not None and self._make_subject(speaker, verb):
+            for child in self.children[verb]:
+                if child < verb and self.relation[child] in ("subj", "subjpass", "csubj"):
+                    self.relation[child] = "ccomp"
+
+    def _late_subject(self, verb: int) -> None:
+        """The same befalls "there lived a king" and "by the door stood a table"."""
+        if self.lemma[verb] not in lexicon.PRESENTING_VERBS and self.lower[verb] != "lay":
             return
-        for child in self.children[verb]:
-            if child < verb and self.relation[child] in ("subj", "subjpass", "csubj"):
-                self.relation[child] = "ccomp"
-        self.relation[speaker] = "subj"
+        openers = [c for c in self.children[verb] if c < verb and self.relation[c] in _OPENERS]
+        if not openers or self.child(verb, "subj", "subjpass", "aux") is not None:
+            return
+        noun = self.child(verb, "obj", "xcomp")
+        if self.lower[verb - 1] == "there":
+            start = verb + 1 + (self.lower[min(verb + 1, len(self.tag) - 1)] in _PARTICLES)
+            noun = noun or self.next_noun(range(start, min(verb + 9, len(self.tag))))
+        elif self.relation[verb] == "conj" and self.lemma[verb] in ("follow", "grow", "hang"):
+            return  # "and then followed the river"
+        if noun is None or noun < verb or not self.tag[noun].startswith(("NN", "CD")):
+            return
+        if self.lemma[noun] not in lexicon.ADVERBIAL_NOUNS | {"life", "home", "hold"}:
+            self._make_subject(noun, verb)
+
+    def _make_subject(self, noun: int, verb: int) -> bool:
+        """Unless the verb hangs below the noun, or they lie in two sentences."""
+        above = verb
+        while above not in (noun, self.head[above]):
+            above = self.head[above]
+        if above == noun or self.sentence[noun] != self.sentence[verb]:
+            return False
+        self._attach(noun, verb, "subj")
+        return True
 
     def _small_clause(self, token: int) -> None:
         """In "they wanted her to stay", she is the object of wanting and controls the staying."""
@@ -233,6 +310,16 @@ class Tree:
 
 
 _CLOSING_MARKS = {'"', "”", "'", "’", "»", "''"}
+_GOES_ON = ("NN", "POS", "HYPH")
+_PAUSES = {",", "?", "!"}
+_OPENERS = {"expl", "obl", "advmod", "prt", "prep"}
+# Before a noun, a common preposition is a particle only after these verbs.
+_PARTICLES: dict[str, set[str]] = {
+    **{word: set() for word in ("away", "back", "down", "forth", "off", "out", "up")},
+    "in": {"bring", "let", "take"},
+    "on": {"carry", "put", "switch", "take", "try"},
+    "over": {"hand", "take", "talk", "think", "win"},
+}
 _MONTHS = {
     *("january", "february", "march", "april", "may", "june", "july", "august", "september"),
     *("october", "november", "december"),

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from copy import deepcopy
 from math import inf
 from typing import NamedTuple
 
@@ -98,7 +99,7 @@ def _part(whole: Document, start: int, end: int) -> Document:
     text = whole.text[start:end]
     offset = end - len(text.lstrip())
     meta = {**whole.meta, "offset": str(offset)}
-    return replace(whole, text=text.strip(), meta=meta, categories=list(whole.categories))
+    return replace(deepcopy(whole), text=text.strip(), meta=meta)  # parts share no layer
 
 
 def _cuts(text: str, offset: int, marked: Sequence[Heading], split: str) -> list[Heading]:

@@ -18,6 +18,7 @@ _DATE = re.compile(rf"\s*(\d\d?)-({'|'.join(_MONTHS)})-(\d{{4}})")
 _SIGN_OFF = re.compile(
     r"(?:\s(?:(?i:reuter)|REUTERS)(?:[^\sa-z]{0,9}| +[A-Z/]{1,5})|\n (?i:more))(?:\.|\s|\^M)*$"
 )
+_COLUMNS = re.compile(r"\S   +\S|\.{5}|\n\s")
 # Codes that do not spell a name, with the names that the stories use.
 _NAMES = {
     "usa": ("United States", "U.S."),
@@ -73,11 +74,13 @@ def _codes(story: str, tag: str) -> list[str]:
 
 
 def _body(story: str) -> str:
-    """The lines stay as the wire broke them; the indent of a paragraph becomes a blank line."""
+    """The indent of a paragraph becomes a blank line. Only tables keep the wire's line breaks."""
     body = "\n" + _field(story, "BODY").rstrip()
     while sign_off := _SIGN_OFF.search(body, max(len(body) - 40, 0)):
         body = body[: sign_off.start()].rstrip()
-    return body.strip().replace("\n    ", "\n\n")
+    paragraphs = body.strip().split("\n    ")
+    # A story's first line is short, to leave room for the dateline, and would pass for a headline.
+    return "\n\n".join(p if _COLUMNS.search(p) else p.replace("\n", " ") for p in paragraphs)
 
 
 def _date(story: str, notes: Notes) -> str | None:
