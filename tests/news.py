@@ -4,8 +4,11 @@ import re
 
 from fabula.annotators.pipeline import STORY_LAYERS, Pipeline
 from fabula.document import GOLD, Document, Event, Node, PlotLink, Time, TimeLink
-from fabula.storylines.build import build
+from fabula.storylines.articles import read_article
+from fabula.storylines.build import storyline
+from fabula.storylines.piles import sort
 from fabula.storylines.result import Settings
+from fabula.storylines.story import Story
 
 _EVENT = re.compile(r"\[([^\]=]+)=(\w+)\]")
 
@@ -38,15 +41,21 @@ def report(id, text, plot="", times="", date=None):
     return Pipeline(STORY_LAYERS)(document)
 
 
+def build(documents, settings):
+    """The storylines of annotated documents that are in no stored corpus."""
+    piles = enumerate(sort(map(read_article, documents), settings.stories), 1)
+    return [storyline(Story(pile), f"s{number}", settings.climax) for number, pile in piles]
+
+
 def story(*documents, **settings):
     """The one storyline of some annotated documents."""
-    (found,) = build(documents, len(documents), Settings(stories="one", **settings))
+    (found,) = build(documents, Settings(stories="one", **settings))
     return found
 
 
-def event(storyline, word):
+def event(told, word):
     """The event of which some mention is this word."""
-    (found,) = (e for e in storyline.events if any(m.text == word for m in e.mentions))
+    (found,) = (e for e in told.events if any(m.text == word for m in e.mentions))
     return found
 
 

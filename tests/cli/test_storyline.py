@@ -2,6 +2,7 @@
 
 import json
 
+import networkx as nx
 import pytest
 from lxml import etree
 from news import report, worked_example
@@ -53,7 +54,7 @@ def test_a_graph_of_the_users_own_is_not_overwritten(fabula, source, tmp_path):
     assert (tmp_path / "storylines.graphml").read_text() == "mine"
 
 
-@pytest.mark.parametrize("task", ["stories", "climax"])
+@pytest.mark.parametrize("task", ["stories", "climax", "patterns"])
 def test_scoring_names_the_corpus_that_it_needs(fabula, source, task):
     status, _, errors = fabula("evaluate", task, source)
     assert status == 1
@@ -65,10 +66,14 @@ def test_graphml_and_tables_hold_the_events_and_links(tmp_path):
     result = build_storylines([*worked_example(), odd], tmp_path)
     (story,) = result.storylines
     graph = etree.parse(tmp_path / "storylines.graphml")
-    labels = {n.get("id"): n.findtext("{*}data[@key='label']") for n in graph.iter("{*}node")}
+    read = nx.read_graphml(tmp_path / "storylines.graphml")
+    labels = dict(read.nodes(data="label"))
+    assert list(read.edges(data=True)) == list(result.to_graph().edges(data=True))
+    assert dict(read.nodes(data=True)) == dict(result.to_graph().nodes(data=True))
+    assert list(result.to_graph(support=2).edges) == [(story.events[0].id, story.events[1].id)]
     assert labels == {event.id: event.label.replace("\x01", " ") for event in story.events}
     edges = [(edge.get("source"), edge.get("target")) for edge in graph.iter("{*}edge")]
-    assert edges == [(link.cause, link.effect) for link in story.links]
+    assert sorted(edges) == sorted((link.cause, link.effect) for link in story.links)
     assert list(result.to_frame()["event"]) == list(labels)
     assert sorted(result.to_frame("links")["sources"]) == [1, 1, 2]
     assert result.to_frame("links")["probability"].isna().all()  # they are annotated

@@ -6,11 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
-from news import report, story, worked_example
+from news import build, report, story, worked_example
 
 from fabula.report.plot_graph import BOX_HEIGHT, BOX_WIDTH, lay_out
 from fabula.report.storylines import View, in_words, page
-from fabula.storylines.build import build
 from fabula.storylines.result import Claim, Link, Settings, StorylineSet
 
 MARKUP = '</script></title>"><img src=x><script>document.title="ran"</script>{{7*7}}'
@@ -21,7 +20,7 @@ def result():
     flood = report(MARKUP, f"The river [flooded=flood] the valley {MARKUP}.")
     flood.categories, flood.title = ["flood"], MARKUP
     settings = Settings(climax="paper")
-    found = build([*worked_example(), flood], 3, settings)
+    found = build([*worked_example(), flood], settings)
     return StorylineSet(settings=settings, storylines=found, documents=3)
 
 

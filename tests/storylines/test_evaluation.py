@@ -2,12 +2,11 @@
 
 import numpy as np
 import pytest
-from news import report
+from news import build, report
 
 from fabula import formats
 from fabula.metrics import Score
 from fabula.storylines.articles import read_article
-from fabula.storylines.build import build
 from fabula.storylines.evaluation import Flags, article_counts
 from fabula.storylines.result import Settings
 from fabula.storylines.story import Story
@@ -40,7 +39,7 @@ def test_every_topic_of_esc_gives_a_storyline(corpora):
         tokens = document.tokens
         tokens.lemma, tokens.head = document.words(), list(range(len(tokens)))
         tokens.tag, tokens.dep = ["NN"] * len(tokens), ["ROOT"] * len(tokens)
-    stories = build(joined, len(joined), Settings(climax="paper"))
+    stories = build(joined, Settings(climax="paper"))
     topics = {story.documents[0].split("_")[0]: story for story in stories}
     assert len(topics) == len(stories) == 22
     assert all(story.events and story.links and story.climax for story in stories)

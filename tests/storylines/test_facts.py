@@ -1,14 +1,14 @@
 """A storyline states no more than its texts do, whichever way they come in."""
 
+import networkx as nx
 import pandas as pd
 import pytest
-from lxml import etree
+from news import build
 
 import fabula
 from fabula.annotators import triggers
 from fabula.annotators.pipeline import STORY_LAYERS, Pipeline
 from fabula.document import GOLD, Document
-from fabula.storylines.build import build
 from fabula.storylines.result import Settings
 
 DATE = "2021-07-15"
@@ -21,7 +21,7 @@ VOTE = "Voters in Kelmark elected Ilse Brandt on Tuesday. Her rival conceded, an
 
 def story(text):
     document = Pipeline(STORY_LAYERS)(Document(id="a", text=text, date=DATE))
-    return build([document], 1, Settings())[0]
+    return build([document], Settings())[0]
 
 
 def told(text, word):
@@ -119,9 +119,8 @@ def test_tables_and_graph_say_how_sure_they_are(corpus):
     result = fabula.build_storylines(corpus, seed=1)
     links, events = result.to_frame("links"), result.to_frame("events").set_index("label")
     assert 0.2 <= links["probability"].min() < 0.5
-    graph = etree.fromstring(result.to_graphml().encode())
-    chances = [float(e.findtext("{*}data[@key='probability']")) for e in graph.iter("{*}edge")]
-    assert chances == list(links["probability"])
+    chances = nx.get_edge_attributes(nx.parse_graphml(result.to_graphml()), "probability")
+    assert chances == links.set_index(["cause", "effect"])["probability"].to_dict()
     assert not events.loc["Voters elected Ilse Brandt", "date_inferred"]
     assert events["date_inferred"].any()
     assert (set(events["modality"]), set(events["negated"])) == ({"ACTUAL"}, {False})

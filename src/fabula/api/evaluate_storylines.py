@@ -21,7 +21,6 @@ from fabula.progress import Progress, silent
 from fabula.storylines import climax as rankings
 from fabula.storylines import coreference, grouping
 from fabula.storylines.articles import Article, read_article
-from fabula.storylines.build import in_order
 from fabula.storylines.evaluation import (
     Flags,
     Key,
@@ -31,6 +30,7 @@ from fabula.storylines.evaluation import (
     key_of,
     lies_in,
 )
+from fabula.storylines.piles import in_order
 from fabula.storylines.story import Story
 from fabula.version import __version__
 
@@ -56,7 +56,7 @@ class Evaluation(Struct):
 def stories(gold: Paths, parser: str = DEFAULT_PARSER, progress: Progress = silent) -> Evaluation:
     """B-cubed F1 of the stories found in the mixed pile of ECB+'s test topics."""
     keys = _test_topics(gold)
-    articles = _by_date(_articles(map(raw, keys), len(keys), parser, progress))
+    articles = by_date(read_articles(map(raw, keys), len(keys), parser, progress))
     topics = [ecbplus.topic(article.id) for article in articles]
     truth = [(t, a.id.endswith("plus")) for t, a in zip(topics, articles, strict=True)]
     profiles = [article.profile for article in articles]
@@ -92,7 +92,7 @@ def event_coreference(
     rows = []
     scored = {"gold": [False], "predicted": [True, False]}  # whether whole articles are clustered
     for mentions, strip in (("gold", with_spans), ("predicted", raw)):
-        piles = _piles(_articles(map(strip, keys), len(keys), parser, progress), None)
+        piles = found_piles(read_articles(map(strip, keys), len(keys), parser, progress), None)
         for whole in scored[mentions]:
             learned, lemmas = _clustered(piles, sentences, whole)
             for singletons in (True, False):
@@ -129,7 +129,7 @@ def _clustered(
 def climax(gold: Paths, parser: str = DEFAULT_PARSER, progress: Progress = silent) -> Evaluation:
     """The ESC topics whose top event is the one that annotators flagged most often."""
     topics: defaultdict[int | None, list[Document]] = defaultdict(list)
-    for key in _read(gold):
+    for key in read_gold(gold):
         if key.layers.get("plot_links") == key.layers.get("instances") == GOLD:
             topics[ecbplus.topic(key.id)].append(key)
     flags = {topic: Flags(keys) for topic, keys in topics.items()}
@@ -138,13 +138,15 @@ def climax(gold: Paths, parser: str = DEFAULT_PARSER, progress: Progress = silen
     keys = [key for some in topics.values() for key in some]
     credits = defaultdict(list)
     for layers, documents in (("raw text", [*map(raw, keys)]), ("gold layers", keys)):
-        articles = {a.id: a for a in _articles(documents, len(keys), parser, progress)}
+        articles = {a.id: a for a in read_articles(documents, len(keys), parser, progress)}
         for topic in (topic for topic in topics if flags[topic].counts):
             ids = {key.id for key in topics[topic]}
             fold = ecbplus.fold(min(ids))
             pile = in_order(articles[id] for id in ids)
             if layers == "raw text":
-                piles = _piles((a for a in articles.values() if ecbplus.fold(a.id) == fold), fold)
+                piles = found_piles(
+                    (a for a in articles.values() if ecbplus.fold(a.id) == fold), fold
+                )
                 pile = max(piles, key=lambda pile: sum(article.id in ids for article in pile))
             story = Story(pile, fold)
             for ranking, rank in rankings.RANKINGS.items():
@@ -172,12 +174,12 @@ def with_spans(key: Document) -> Document:
     return document
 
 
-def _read(gold: Paths) -> list[Document]:
+def read_gold(gold: Paths) -> list[Document]:
     return list(formats.read(list(gold), formats.ReadOptions(), formats.Notes()))
 
 
 def _test_topics(gold: Paths) -> list[Document]:
-    keys = [key for key in _read(gold) if ecbplus.topic(key.id) in ecbplus.TEST]
+    keys = [key for key in read_gold(gold) if ecbplus.topic(key.id) in ecbplus.TEST]
     if not keys:
         raise InputError(
             "this task is scored on topics 36 to 45 of ECB+; name that corpus's folder"
@@ -185,7 +187,7 @@ def _test_topics(gold: Paths) -> list[Document]:
     return keys
 
 
-def _articles(
+def read_articles(
     documents: Iterable[Document], count: int, parser: str, progress: Progress
 ) -> list[Article]:
     articles = []
@@ -195,14 +197,14 @@ def _articles(
     return articles
 
 
-def _by_date(articles: Iterable[Article]) -> list[Article]:
+def by_date(articles: Iterable[Article]) -> list[Article]:
     """As the product orders them, except that a file's name would give its story away."""
     shuffled = sorted(articles, key=lambda article: sha256(article.text.encode()).digest())
     return sorted(shuffled, key=lambda a: (a.day is None, a.day.first if a.day else 0))
 
 
-def _piles(articles: Iterable[Article], fold: int | None) -> list[list[Article]]:
-    ordered = _by_date(articles)
+def found_piles(articles: Iterable[Article], fold: int | None) -> list[list[Article]]:
+    ordered = by_date(articles)
     groups = grouping.group([article.profile for article in ordered], fold)
     return [[ordered[n] for n in members] for members in groups]
 

@@ -2,23 +2,29 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from msgspec.structs import replace
 
 from fabula import results
 from fabula.annotators.pipeline import STORY_LAYERS
-from fabula.api.annotate import Location, corpus_for, provenance
+from fabula.api.annotate import corpus_for, provenance
+from fabula.api.options import Location, Options, Source
 from fabula.api.results import Analysis
-from fabula.corpus.shards import write_file
+from fabula.corpus import whole_run
 from fabula.errors import InputError
+from fabula.files import write_file
+from fabula.patterns import stories as story_patterns
+from fabula.patterns.story_result import Pattern, PatternedSet
 from fabula.progress import Progress, silent
 from fabula.report import storylines as report
 from fabula.results import Table
-from fabula.storylines import timeline
-from fabula.storylines.build import build
-from fabula.storylines.graphml import to_graphml
-from fabula.storylines.result import Grouping, Ranking, Settings, Storyline, StorylineSet
+from fabula.storylines import graph, timeline
+from fabula.storylines.piles import build
+from fabula.storylines.result import Grouping, Ranking, Settings, Storyline
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 GRAPH = "storylines.graphml"
 PREVIEW = 10  # stories in a notebook's view
@@ -35,10 +41,15 @@ _COLUMNS = {
     "mentions": ("event", "document", "start", "end", "text", "modality", "negated", "sentence"),
     "documents": ("story_title", "document", "title", "date"),
     "problems": ("kind", "events", "documents"),
+    "patterns": (
+        *("story_title", "pattern", "pattern_name", "pattern_stories"),
+        *("step", "words", "part", "step_stories"),
+        *("status", "sources", "events", "label", "document", "sentence"),
+    ),
 }
 
 
-class Storylines(Analysis[StorylineSet]):
+class Storylines(Analysis[PatternedSet]):
     """The stories of a collection, those with the most documents first."""
 
     command = "storyline"
@@ -48,11 +59,17 @@ class Storylines(Analysis[StorylineSet]):
     def storylines(self) -> list[Storyline]:
         return self.data.storylines
 
+    @property
+    def patterns(self) -> list[Pattern]:
+        """The usual steps of each kind of story, and which of them each story has."""
+        return self.data.patterns
+
     def select(self, *ids: str) -> "Storylines":
         """Only the stories with these ids, such as "s3", for a report or a graph of their own."""
         chosen = [self._story(id) for id in dict.fromkeys(ids)]
         count = sum(len(story.documents) for story in chosen)
-        return Storylines(replace(self.data, storylines=chosen, documents=count, repeats=0))
+        data = replace(self.data, storylines=chosen, documents=count, repeats=0)
+        return Storylines(replace(data, patterns=story_patterns.select(self.patterns, set(ids))))
 
     def closure(self, id: str) -> list[tuple[str, str]]:
         """All pairs of a story's events that its BEFORE links put in order, directly or not."""
@@ -66,9 +83,18 @@ class Storylines(Analysis[StorylineSet]):
         pairs = sorted(timeline.closure(timeline.acyclic(edges)))
         return [(story.events[a].id, story.events[b].id) for a, b in pairs]
 
+    def to_graph(self, support: float = 0) -> "nx.DiGraph[str]":
+        """The events of all stories, with an edge from each cause to its effect.
+
+        Args:
+            support: The least `weight` of an edge: its link's probabilities, summed over articles.
+                Most links below 0.5 are wrong.
+        """
+        return graph.to_graph(self.storylines, support)
+
     def to_graphml(self) -> str:
-        """The events and plot links of all stories, as one directed graph."""
-        return to_graphml(self.storylines)
+        """The content of storylines.graphml, which is `to_graph()`."""
+        return graph.to_graphml(self.storylines).decode()
 
     def to_html(self) -> str:
         return report.page(self.data)
@@ -77,7 +103,7 @@ class Storylines(Analysis[StorylineSet]):
         """Write result.json, report.html, storylines.graphml and a CSV file for each table."""
         self.check_folder(folder)
         path = super().save(folder)
-        write_file(path / GRAPH, self.to_graphml().encode())
+        write_file(path / GRAPH, graph.to_graphml(self.storylines))
         return path
 
     @classmethod
@@ -97,27 +123,31 @@ class Storylines(Analysis[StorylineSet]):
         return report.page(self.data, PREVIEW)
 
     @classmethod
-    def _kind(cls) -> type[StorylineSet]:
-        return StorylineSet
+    def _kind(cls) -> type[PatternedSet]:
+        return PatternedSet
 
     def _table(self, name: str) -> Table:
+        if name == "patterns":
+            return Table(("story", *_COLUMNS[name]), list(_pattern_rows(self.data)))
         rows = [(story.id, *row) for story in self.storylines for row in _rows(name, story)]
         return Table(("story", *_COLUMNS[name]), rows)
 
 
+@whole_run
 def build_storylines(
-    source: Any,
+    source: Source,
     output: Location | None = None,
     *,
     stories: Grouping = "find",
     climax: Ranking = "prominence",
     seed: int = 0,
     progress: Progress = silent,
-    **options: Any,
+    **options: Unpack[Options],
 ) -> Storylines:
     """Sort articles into stories, and give each its timeline, plot links and climax.
 
-    The scheme is StaR (Caselli and Vossen, 2016).
+    The scheme is StaR (Caselli and Vossen, 2016). Stories of one kind, such as earthquakes, are
+    merged into a pattern of their usual steps.
 
     Args:
         source: Anything that `fabula.annotate` takes, or the corpus that it returns.
@@ -127,14 +157,17 @@ def build_storylines(
             links, all their "links", their "mentions", or how often each comes "first".
         seed: Taken as by the other analyses. Nothing here is random, so it changes nothing.
         progress: Called with (task, done, total) as the work goes on.
-        **options: Any option of `fabula.annotate`, such as `date_column`.
+        **options: Unpack[Options] option of `fabula.annotate`, such as `date_column`.
     """
     settings = Settings(stories, climax)
     if output is not None:
         Storylines.check_folder(output)
     corpus = corpus_for(source, output, STORY_LAYERS, progress=progress, **options)
-    found = build(corpus, len(corpus), settings, progress)
-    result = Storylines(StorylineSet(settings=settings, storylines=found, **provenance(corpus)))
+    found = build(corpus, settings, options.get("jobs"), progress)
+    patterns = story_patterns.find(found, progress)
+    result = Storylines(
+        PatternedSet(settings=settings, storylines=found, patterns=patterns, **provenance(corpus))
+    )
     if output is not None:
         result.save(output)
     return result
@@ -172,3 +205,22 @@ def _rows(table: str, story: Storyline) -> Iterator[tuple[Any, ...]]:
         yield from ((story.title, one.id, one.title, one.date) for one in story.sources)
     else:
         yield from ((p.kind, " ".join(p.events), "; ".join(p.documents)) for p in story.problems)
+
+
+def _pattern_rows(data: PatternedSet) -> Iterator[tuple[Any, ...]]:
+    """A row for each step of each story in a pattern, whether it has the step or lacks it."""
+    stories = {story.id: story for story in data.storylines}
+    for pattern in data.patterns:
+        for member in pattern.members:
+            story, has = stories[member.story], {one.step: one for one in member.has}
+            labels = {event.id: event.label for event in story.events}
+            lead = story.id, story.title, pattern.id, pattern.name, pattern.stories
+            for step in pattern.steps:
+                row = *lead, step.id, ", ".join(step.words), step.part, step.stories
+                if told := has.get(step.id):
+                    first = told.mentions[0]
+                    events = " ".join(told.events), labels[told.events[0]]
+                    quote = first.document, story.sentences[first.sentence].text
+                    yield *row, told.status, told.sources, *events, *quote
+                else:
+                    yield *row, "lacking", 0, None, None, None, None

@@ -31,13 +31,22 @@ def climax(gold: Gold, parser: Parser = Input.parser, json: Json = False) -> Non
     _evaluate("climax", gold, parser, json)
 
 
+def patterns(gold: Gold, parser: Parser = Input.parser, json: Json = False) -> None:
+    """Story patterns: how often the story most like one of ECB+ is the other of its topic.
+
+    Example: fabula evaluate patterns ecbplus
+    """
+    _evaluate("patterns", gold, parser, json)
+
+
 def _evaluate(task: str, gold: list[Path], parser: str, json: bool) -> None:
     import msgspec
 
-    from fabula.api import evaluate_storylines
+    from fabula.api import evaluate_patterns, evaluate_storylines
 
+    tasks = evaluate_patterns if task == "patterns" else evaluate_storylines
     with progress_bars() as progress:
-        result = getattr(evaluate_storylines, task)(gold, parser, progress)
+        result = getattr(tasks, task)(gold, parser, progress)
     if json:
         say_json(msgspec.json.format(msgspec.json.encode(result)).decode() + "\n")
         return

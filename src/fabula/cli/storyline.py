@@ -1,6 +1,7 @@
 """`fabula storyline`."""
 
 from collections import Counter
+from itertools import groupby
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
@@ -10,9 +11,11 @@ from fabula.cli.options import Input, Json, Output, Seed, describe, with_input
 from fabula.cli.terminal import counted, progress_bars, say, say_json, warn
 
 if TYPE_CHECKING:
+    from fabula.patterns.story_result import Pattern
     from fabula.storylines.result import Storyline
 
-_STORIES = 10  # in the summary
+_STORIES, _PATTERNS = 10, 5  # in the summary
+_PARTS = {"climax": "CLIMAX", "unplaced": "also"}
 
 
 @with_input
@@ -37,8 +40,8 @@ def storyline(
 ) -> None:
     """Sort articles into stories, each with its timeline, plot links and climax.
 
-    Writes report.html, result.json, storylines.graphml and CSV tables. No step is random, so the
-    seed changes nothing.
+    Stories of one kind are merged into a pattern of their usual steps. Writes report.html,
+    result.json, storylines.graphml and CSV tables. Nothing is random, so the seed changes nothing.
 
     Example: fabula storyline articles/ -o out
     """
@@ -51,13 +54,16 @@ def storyline(
     fabula.Storylines.check_folder(output)
     corpus = source.corpus(output, STORY_LAYERS)
     with progress_bars() as progress:
-        result = fabula.build_storylines(corpus, output, progress=progress, **settings)
+        result = fabula.build_storylines(
+            corpus, output, progress=progress, jobs=source.jobs, **settings
+        )
     _warn_of_problems(result.storylines)
     if json:
         say_json(result.to_json())
         return
     say(f"{describe(corpus)}.")
     summarise(result.storylines)
+    _summarise_patterns(result.patterns, len(result.storylines))
     say(f"Report: {output / 'report.html'}")
 
 
@@ -79,6 +85,25 @@ def summarise(stories: list["Storyline"]) -> None:
     if len(stories) > _STORIES:
         alone = sum(len(story.documents) == 1 for story in stories)
         say(f"The {_STORIES} largest of {len(stories):,} stories; {alone:,} have one article.")
+
+
+def _summarise_patterns(patterns: list["Pattern"], stories: int) -> None:
+    if not patterns:
+        if stories > 1:
+            say("No patterns: no two stories share enough of their events.")
+        return
+    say()
+    for pattern in patterns[:_PATTERNS]:
+        ids = ", ".join(member.story for member in pattern.members[:4])
+        more = ", ..." * (pattern.stories > 4)
+        say(f"{pattern.id}: {pattern.name} ({pattern.stories:,} stories: {ids}{more})")
+        for part, steps in groupby(pattern.steps, lambda step: step.part):
+            told = ", ".join(f"{step.name} ({step.stories:,})" for step in steps)
+            say(f"  {_PARTS.get(part, part):<6}  {told}")
+    say()
+    kin = sum(pattern.stories for pattern in patterns)
+    shown = f"The {_PATTERNS} largest of " if len(patterns) > _PATTERNS else ""
+    say(f"{shown}{counted(len(patterns), 'pattern')}, with {kin:,} of the {stories:,} stories.")
 
 
 def _warn_of_problems(stories: list["Storyline"]) -> None:

@@ -35,17 +35,13 @@ def account(
     An inferred date must be well apart from the climax's, except for `news`, the events with which
     some article opens.
     """
-    lead: defaultdict[tuple[str, str], float] = defaultdict(float)
-    ordered = [(k.source, k.target, k.claims) for k in time_links if k.relation == "BEFORE"]
-    for early, late, claims in [*ordered, *((k.cause, k.effect, k.claims) for k in links)]:
-        lead[early, late] += support(claims)
-        lead[late, early] -= support(claims)
+    lead = leads(links, time_links)
     places = {event.id: place for place, event in enumerate(events)}
     found, climax = Account(), climaxes[0]
     main = main_events(events, [event.id for event in climaxes])
     for event in islice(main, len(climaxes), _CONSIDERED):
         trusted = event.dates or event.id in news
-        dated = _apart(event, climax, 0 if trusted else RECENT)
+        dated = apart(event, climax, 0 if trusted else RECENT)
         if event.index < climax.index:
             side = "before"
             linked = any(lead[event.id, other] >= FIRM for other in (climax.id, *found.before))
@@ -66,10 +62,20 @@ def account(
     return found
 
 
-def _apart(event: Event, other: Event, days: int = 0) -> bool:
+def leads(links: Sequence[Link], time_links: Sequence[TimeLink]) -> dict[tuple[str, str], float]:
+    """The support for one event's coming before another, less that for the opposite."""
+    lead: defaultdict[tuple[str, str], float] = defaultdict(float)
+    ordered = [(k.source, k.target, k.claims) for k in time_links if k.relation == "BEFORE"]
+    for early, late, claims in [*ordered, *((k.cause, k.effect, k.claims) for k in links)]:
+        lead[early, late] += support(claims)
+        lead[late, early] -= support(claims)
+    return lead
+
+
+def apart(event: Event, other: Event, days: int = 0) -> bool:
     first, second = period(event.date), period(other.date)
     return bool(first and second and not first.meets(second, days))
 
 
 def _dated_apart(event: Event, other: Event) -> bool:
-    return bool(event.dates and other.dates) and _apart(event, other)
+    return bool(event.dates and other.dates) and apart(event, other)

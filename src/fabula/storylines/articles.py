@@ -1,4 +1,4 @@
-"""What storylines need of a document, which is little enough to hold for a whole pile."""
+"""What storylines need of a document."""
 
 import re
 from collections.abc import Iterable
@@ -13,10 +13,11 @@ from fabula.document import GOLD, Document, Event, Modality, PlotLink, Span
 from fabula.storylines.grouping import Profile, profile
 from fabula.storylines.phrases import Name, Phrase, Phraser, is_calendar_word
 from fabula.storylines.relations import Period, Relation, in_scheme, period
-from fabula.storylines.terms import URL, terms
+from fabula.storylines.terms import URL, Term, terms
 
 Words = tuple[str, ...]
 
+COVER_FIELDS = ("tokens", "times", "layers")
 SURE = 0.5  # a predicted anchor below this helps to place an event, but gives it no date
 _WINDOW = 5  # tokens to either side of a trigger
 _ASIDES = {"REPORTING", "ASPECTUAL", "CAUSATIVE", "PERCEPTION", "GENERIC"}
@@ -82,18 +83,24 @@ class Mention:
 
 
 @dataclass(slots=True)
-class Article:
+class Cover:
+    """What sorts an article into its story, which is little enough to hold for a whole pile."""
+
     id: str
-    text: str
-    title: str | None  # as given
-    headline: int | None  # the sentence that stands as a headline in the text itself
     day: Period | None
     category: str | None
     has_plot: bool  # annotated plot links
+    profile: Profile
+
+
+@dataclass(slots=True)
+class Article(Cover):
+    text: str
+    title: str | None  # as given
+    headline: int | None  # the sentence that stands as a headline in the text itself
     has_instances: bool
     sentences: list[Span]
     sentence_terms: list[Words]
-    profile: Profile
     mentions: list[Mention]
     orders: list[Order]
     plot_links: list[PlotLink]  # between mentions
@@ -120,6 +127,24 @@ def title_words(article: Article) -> set[str]:
     return set(re.findall(r"\w+", (article.heading or "").lower()))
 
 
+def read_cover(document: Document) -> Cover:
+    """It needs only the fields `COVER_FIELDS`."""
+    return Cover(*_cover(document, terms(document)))
+
+
+def _cover(
+    document: Document, found: list[Term]
+) -> tuple[str, Period | None, str | None, bool, Profile]:
+    created = (period(time.value) for time in document.times if time.creation)
+    return (
+        document.id,
+        next(filter(None, (period(document.date), *created)), None),
+        next(iter(document.categories), None),
+        document.layers.get("plot_links") == GOLD,
+        profile(found, document.title),
+    )
+
+
 def read_article(document: Document) -> Article:
     tree, tokens = Tree(document), document.tokens
     found = terms(document)
@@ -134,20 +159,14 @@ def read_article(document: Document) -> Article:
         if trigger and not event.minor:
             mentions[number] = _mention(event, trigger, tree, phraser, words, names)
     places = {number: place for place, number in enumerate(mentions)}
-    created = (period(time.value) for time in document.times if time.creation)
-    day = next(filter(None, (period(document.date), *created)), None)
     return Article(
-        document.id,
+        *_cover(document, found),
         document.text,
         document.title,
         _headline(document, tree),
-        day,
-        next(iter(document.categories), None),
-        document.layers.get("plot_links") == GOLD,
         "instances" in document.layers,
         document.sentences,
         [tuple(sentence) for sentence in by_sentence[1:]],
-        profile(found, document.title),
         list(mentions.values()),
         _time_links(document, tree, mentions, places),
         [

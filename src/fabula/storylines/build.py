@@ -1,17 +1,15 @@
-"""From annotated documents to storylines."""
+"""From the articles of a story to its storyline."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import cast
 
 import numpy as np
 
 from fabula.annotators.modality import of_link
-from fabula.document import Document
-from fabula.progress import Progress, silent
-from fabula.storylines import climax, grouping, timeline
+from fabula.storylines import climax, timeline
 from fabula.storylines.account import account
-from fabula.storylines.articles import Article, read_article
+from fabula.storylines.articles import Article
 from fabula.storylines.checks import problems
 from fabula.storylines.dates import date_of, hedged
 from fabula.storylines.labels import best_mention, label, title
@@ -23,13 +21,11 @@ from fabula.storylines.result import (
     Claim,
     Dating,
     Event,
-    Grouping,
     Label,
     Link,
     Mention,
     Passage,
     Ranking,
-    Settings,
     Source,
     Storyline,
     TimeLink,
@@ -37,43 +33,6 @@ from fabula.storylines.result import (
 from fabula.storylines.story import Evidence, Story
 
 _NAMED = 5  # participants, and places, of an event
-
-
-def build(
-    documents: Iterable[Document], count: int, settings: Settings, progress: Progress = silent
-) -> list[Storyline]:
-    """The storylines of `count` documents, those with the most documents first."""
-    articles = []
-    for document in documents:
-        articles.append(read_article(document))
-        progress("Reading events", len(articles), count)
-    found = []
-    piles = stories(articles, settings.stories)
-    for number, pile in enumerate(piles, 1):
-        found.append(storyline(Story(pile), f"s{number}", settings.climax))
-        progress("Building storylines", number, len(piles))
-    return found
-
-
-def in_order(articles: Iterable[Article]) -> list[Article]:
-    """By date, with the undated last."""
-    return sorted(articles, key=lambda a: (a.day is None, a.day.first if a.day else 0, a.id))
-
-
-def stories(articles: Iterable[Article], how: Grouping) -> list[list[Article]]:
-    """The articles of each story. A topic whose plot links are annotated is one story as it is."""
-    given: defaultdict[str, list[Article]] = defaultdict(list)
-    loose = []
-    for article in in_order(articles):
-        if how == "one":
-            given[""].append(article)
-        elif article.category is not None and (how == "categories" or article.has_plot):
-            given[article.category].append(article)
-        else:
-            loose.append(article)
-    groups = grouping.group([article.profile for article in loose]) if loose else []
-    piles = [*given.values(), *([loose[n] for n in members] for members in groups)]
-    return sorted(piles, key=lambda pile: (-len(pile), pile[0].id))
 
 
 def storyline(story: Story, id: str, ranking: Ranking) -> Storyline:
@@ -175,10 +134,9 @@ class _Sentences:
         article, mention = place
         start, end, event = mention.span.start, mention.span.end, mention.event
         sentence = self.number(article, mention.sentence)
-        text = article.text[start:end]
-        return Mention(
-            article.id, start, end, text, sentence, event.modality or "ACTUAL", mention.negated
-        )
+        text, modality = article.text[start:end], event.modality or "ACTUAL"
+        head = mention.lemma, mention.tag.startswith("VB")
+        return Mention(article.id, start, end, text, sentence, modality, mention.negated, *head)
 
     def claims(self, evidence: Iterable[Evidence]) -> list[Claim]:
         found = []

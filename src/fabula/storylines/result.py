@@ -38,6 +38,8 @@ class Mention(Passage, omit_defaults=True):
     sentence: int  # index into the storyline's sentences
     modality: Modality = "ACTUAL"
     negated: bool = False
+    lemma: str = ""  # of its head, with any particle: "break out"
+    verb: bool = False  # its head is one
 
 
 class Dating(Struct, gc=False):

@@ -1,0 +1,101 @@
+"""The patterns on the page of storylines, and the usual steps that each story has or lacks."""
+
+from collections.abc import Container
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from fabula.patterns.story_result import Member, Pattern, PatternedSet, Step
+from fabula.report.budget import fitting
+from fabula.report.frame import fragment
+from fabula.storylines.result import Storyline, StorylineSet
+
+PATTERNS, MEMBERS = 60, 25  # shown, and listed in each
+_ROOM = 1_000_000  # bytes
+_PARTS = {
+    "before": "What leads up to it",
+    "climax": "The climax",
+    "after": "What follows",
+    "unplaced": "Also usual, on no clear side",
+}
+_MARKS = {"reported": "●", "alleged": "?", "planned": "○", "denied": "×"}
+_STATUSES = {
+    "reported": "reported",
+    "alleged": "alleged or uncertain",
+    "planned": "planned or supposed",
+    "denied": "denied",
+}
+
+
+class Row(NamedTuple):
+    story: Storyline
+    statuses: dict[str, str]  # of the steps that it has
+
+
+class Patterns:
+    """The parts of one page that tell of patterns."""
+
+    def __init__(self, result: StorylineSet) -> None:
+        self.patterns = result.patterns if isinstance(result, PatternedSet) else []
+        self._stories = {story.id: story for story in result.storylines}
+        self._members = {m.story: (p, m) for p in self.patterns for m in p.members}
+        self._shown = {pattern.id for pattern in self.patterns[:PATTERNS]}
+
+    def section(self, told: Container[str]) -> Markup:
+        """Nothing if there are no patterns. `told` holds the ids of the stories on the page."""
+        if not self.patterns:
+            return Markup()
+        cards = fitting((self._card(pattern, told) for pattern in self.patterns[:PATTERNS]), _ROOM)
+        return fragment(
+            "story_patterns",
+            cards=cards,
+            total=len(self.patterns),
+            members=len(self._members),
+            stories=len(self._stories),
+            marks=_MARKS,
+            statuses=_STATUSES,
+        )
+
+    def of_story(self, story: Storyline, level: int = 3) -> Markup:
+        """The steps of its pattern under a heading of this level. Nothing if it is in none."""
+        if story.id not in self._members:
+            return Markup()
+        pattern, member = self._members[story.id]
+        return fragment(
+            "story_steps",
+            story=story,
+            pattern=pattern,
+            linked=pattern.id in self._shown,
+            has={telling.step: telling for telling in member.has},
+            level=level,
+            parts=_PARTS,
+            marks=_MARKS,
+            statuses=_STATUSES,
+        )
+
+    def _card(self, pattern: Pattern, told: Container[str]) -> Markup:
+        rows = [
+            Row(self._stories[member.story], {one.step: one.status for one in member.has})
+            for member in pattern.members[:MEMBERS]
+        ]
+        return fragment(
+            "story_pattern",
+            pattern=pattern,
+            rows=rows,
+            told=told,
+            names={step.id: step.name for step in pattern.steps},
+            examples={step.id: self._example(step, pattern.members) for step in pattern.steps},
+            parts=_PARTS,
+            marks=_MARKS,
+            statuses=_STATUSES,
+        )
+
+    def _example(self, step: Step, members: list[Member]) -> tuple[str, str] | None:
+        """The label of one of its events, from the most typical story that reports one."""
+        for member in members[:MEMBERS]:
+            for telling in member.has:
+                if telling.step == step.id and telling.status == "reported":
+                    for event in self._stories[member.story].events:
+                        if event.id in telling.events and event.mentions[0] in telling.mentions:
+                            return event.label, member.story
+        return None
