@@ -7,7 +7,7 @@ from pathlib import Path
 
 from fabula.document import Document
 from fabula.formats.base import Notes
-from fabula.formats.layout import _distinct_tails as distinct_tails
+from fabula.formats.layout import distinct_tails
 
 _PLACE = re.compile(r", (?:line|row|record|item|story|document) .*")
 
