@@ -96,7 +96,7 @@ class Schemas(Analysis[SchemaSet]):
         if output is not None:
             self.check_folder(output, applied=True)
         corpus = corpus_for(source, output, SCHEMA_LAYERS, progress=progress, **options)
-        found = apply_categories(self.categories, corpus)
+        found = apply_categories(self.categories, corpus, progress, options.get("jobs"))
         for category in found.values():
             category.schemas = [without_quotes(schema) for schema in category.schemas]
         header = provenance(corpus, SCHEMA_LAYERS)

@@ -11,11 +11,12 @@ from fabula.annotators.pairs import head_token
 from fabula.annotators.pipeline import SYNTAX, Pipeline
 from fabula.annotators.tree import Tree
 from fabula.document import GOLD, Document, Event, Layer, Span, Tokens
+from fabula.schemas.reading import leaves
 
 COLUMNS = (
     *("text", "layers", "sentences", "tokens"),
-    *(f"events.list.element.{name}" for name in ("start", "end", "added", "negated")),
-    *(f"events.list.element.participants.list.element.{name}" for name in ("entity", "head")),
+    *leaves("events", "start", "end", "added", "negated"),
+    *leaves("events", "participants.entity", "participants.head"),
 )
 LINKS: tuple[Layer, ...] = ("times", "time_links", "plot_links")
 """The further columns for a corpus in which any of these came with the input."""

@@ -1,6 +1,6 @@
-"""Where two slots of a role meet in one entity, and which of those places are worth reading."""
+"""Where two slots of a schema meet in one entity, and which of those places are worth reading."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from hashlib import blake2b
 from itertools import combinations
 from typing import NamedTuple
@@ -10,9 +10,10 @@ from numba import njit
 
 from fabula.document import Slot
 from fabula.schemas.result import SLOTS, Schema
-from fabula.schemas.table import Array, EventTable, starts_of
+from fabula.schemas.table import Array, Events, starts_of
 
 KEPT = 12  # documents for a pair in which its slots are near, and as many in which they are apart
+_SOUGHT, _FOUND = 30_000, 3000  # pairs in a category; no budget reaches further
 _WAVE, _HEAD_START = 3, 20  # meetings; and ranks, so that the very first pairs do not take all
 
 SlotPair = tuple[tuple[str, Slot], tuple[str, Slot]]
@@ -28,38 +29,49 @@ class Meeting(NamedTuple):
     sentences: tuple[int, int]
 
     @property
+    def band(self) -> int:
+        """0 in one sentence, 1 in neighbouring ones, and 2 further apart."""
+        return min(abs(self.sentences[0] - self.sentences[1]), 2)
+
+    @property
     def near(self) -> bool:
-        """In one sentence or in neighbouring ones, as the pairs that the models learnt from."""
-        return abs(self.sentences[0] - self.sentences[1]) <= 1
+        """As near as the pairs that the order model learnt from."""
+        return self.band < 2
 
 
-def slot_pairs(schemas: Iterable[Schema]) -> list[SlotPair]:
-    """The pairs that the schemas' roles tie together, those of the first schemas first."""
-    pairs = (
-        (one, other)
-        for schema in schemas
-        for role in schema.roles
-        for one, other in combinations(sorted(role.slots), 2)
-        if one[0] != other[0]
-    )
-    return list(dict.fromkeys(pairs))
+def slot_pairs(schema: Schema) -> dict[SlotPair, tuple[int, int]]:
+    """The pairs in which two events may share a participant, each with the roles of its slots.
+
+    Those are the pairs of each role. Events with no role in common may still meet in their
+    subjects and objects, since one person is sometimes split into two roles.
+    """
+    roles = {slot: number for number, role in enumerate(schema.roles) for slot in role.slots}
+    pairs = {
+        (a, b): (roles[a], roles[b]) for a, b in combinations(sorted(roles), 2) if a[0] != b[0]
+    }
+    tied = {(a[0], b[0]) for (a, b), (one, other) in pairs.items() if one == other}
+    return {
+        (a, b): (one, other)
+        for (a, b), (one, other) in sorted(pairs.items(), key=lambda item: max(item[1]))
+        if one == other or ((a[0], b[0]) not in tied and "PREP" not in (a[1], b[1]))
+    }
 
 
-def find(pairs: Sequence[SlotPair], table: EventTable, seed: int) -> dict[SlotPair, list[Meeting]]:
+def find(pairs: Sequence[SlotPair], table: Events, seed: int) -> dict[SlotPair, list[Meeting]]:
     """For each pair, its closest meeting in each of a few random documents, the near ones first.
 
     A document's lot depends on its id alone. So all pairs favour the same documents, whose
     sentences then serve many, and a corpus that grows keeps most of its sample.
     """
     number = table.verb_numbers
-    known = [pair for pair in pairs if all(verb in number for verb, _ in pair)]
+    known = [pair for pair in pairs if all(verb in number for verb, _ in pair)][:_SOUGHT]
     slots = [[3 * number[verb] + SLOTS.index(slot) for verb, slot in pair] for pair in known]
     ends = np.array(slots, np.int64).reshape(-1, 2)
     lots = [blake2b(f"{seed} {id}".encode(), digest_size=8).digest() for id in table.ids]
     drawn = table.select(np.argsort(np.frombuffer(b"".join(lots), "<u8"), kind="stable"))
     out = np.zeros((len(known), 2, KEPT, 7), np.int64)
     kept, done = np.zeros((len(known), 2), np.int64), 0
-    for block in [drawn]:
+    for block in drawn.blocks():
         wanting = np.flatnonzero(kept.min(axis=1) < KEPT)
         own, other = np.concatenate([ends[wanting], ends[wanting, ::-1]]).T
         partners = np.column_stack([other, np.tile(wanting, 2)])[np.argsort(own, kind="stable")]
@@ -68,12 +80,12 @@ def find(pairs: Sequence[SlotPair], table: EventTable, seed: int) -> dict[SlotPa
         _meet(*arrays, partners, starts, done, kept, out)
         done += len(block)
     return {
-        pair: [
+        known[pair]: [
             Meeting(drawn.ids[row], entity, (one, other), (here, there))
-            for rows, count in zip(kinds, counts, strict=True)
+            for rows, count in zip(out[pair], kept[pair], strict=True)
             for row, entity, one, other, here, there, _ in rows[:count].tolist()
         ]
-        for pair, kinds, counts in zip(known, out, kept.tolist(), strict=True)
+        for pair in np.flatnonzero(kept.any(axis=1))[:_FOUND].tolist()
     }
 
 

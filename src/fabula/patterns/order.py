@@ -2,8 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import combinations
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,14 +14,13 @@ from fabula.patterns.meetings import Meeting, SlotPair
 from fabula.patterns.witnesses import MODELLED, PLAIN, Witness
 from fabula.progress import Progress, silent
 from fabula.schemas.result import Cause, Mark, Order, Passage, Schema
-from fabula.schemas.table import EventTable
+from fabula.schemas.table import Events
 from fabula.storylines.timeline import acyclic, closure, depths
 
-FIRM = 0.5  # the least strength of an ordered pair
+FIRM = 0.6  # the least strength of an ordered pair
 LEAST = 2  # documents for an order or a cause link
 LINKED = 0.4  # the least probability of a plot link
 EXAMPLES = 2
-MOST_PAIRS = 4000  # of slots in a category; the budget reaches no further
 _OPENING = 2  # sentences
 
 
@@ -48,12 +46,20 @@ class Vote(NamedTuple):
     """A witness to "one verb starts before another"."""
 
     witness: Witness
-    role: int
+    roles: tuple[int, int]  # of the meeting's two slots
     forward: bool  # whether the two verbs stand as in the witness's meeting
 
     @property
     def odds(self) -> float:
         return self.witness.verdict.odds * (1 if self.forward else -1)
+
+    @property
+    def told_first(self) -> bool:
+        one, other = self.witness.meeting.events
+        return (one < other) == self.forward
+
+
+Votes = dict[tuple[str, str], list[Vote]]
 
 
 class Ordering:
@@ -61,11 +67,14 @@ class Ordering:
 
     def __init__(self, seed: int = 0) -> None:
         self._seed, self._sentences = seed, 0
-        self._categories: list[tuple[list[Schema], dict[SlotPair, list[Meeting]]]] = []
+        self.categories: list[tuple[list[Schema], dict[SlotPair, list[Meeting]]]] = []
 
-    def visit(self, name: str, schemas: list[Schema], table: EventTable) -> None:
-        found = meetings.find(meetings.slot_pairs(schemas)[:MOST_PAIRS], table, self._seed)
-        self._categories.append((schemas, {p: m for p, m in found.items() if len(m) >= LEAST}))
+    def visit(self, name: str, schemas: list[Schema], table: Events) -> None:
+        pairs = dict.fromkeys(pair for schema in schemas for pair in meetings.slot_pairs(schema))
+        found = meetings.find(list(pairs), table, self._seed)
+        verbs = Counter((a[0], b[0]) for (a, b), some in found.items() for _ in some)
+        enough = {(a, b): some for (a, b), some in found.items() if verbs[a[0], b[0]] >= LEAST}
+        self.categories.append((schemas, enough))
         self._sentences += int(table.sentences.sum())
 
     def finish(
@@ -76,32 +85,34 @@ class Ordering:
         progress: Progress = silent,
     ) -> None:
         """Give the schemas their order, cause links and climax. `folder` keeps the verdicts."""
-        queues = [queue for _, found in self._categories for queue in enumerate(found.values())]
+        for schema, cast in self.hear(corpus, folder, jobs, progress):
+            arrange(schema, cast)
+
+    def hear(
+        self, corpus: Corpus, folder: Path | None, jobs: int | None, progress: Progress
+    ) -> Iterator[tuple[Schema, Votes]]:
+        queues = [queue for _, found in self.categories for queue in enumerate(found.values())]
         budgets = PLAIN.of(self._sentences), MODELLED.of(self._sentences)
         read = witnesses.read(corpus, queues, budgets, folder, jobs, progress)
-        for schemas, found in self._categories:
+        for schemas, found in self.categories:
             heard = {pair: [read[m] for m in some if m in read] for pair, some in found.items()}
-            for schema in schemas:
-                arrange(schema, heard)
+            yield from ((schema, votes(schema, heard)) for schema in schemas)
 
 
-def votes(
-    schema: Schema, heard: Mapping[SlotPair, Sequence[Witness]]
-) -> dict[tuple[str, str], list[Vote]]:
+def votes(schema: Schema, heard: Mapping[SlotPair, Sequence[Witness]]) -> Votes:
     """For two verbs in either order, one vote from each document, by its foremost role."""
     found: defaultdict[tuple[str, str], dict[str, Vote]] = defaultdict(dict)
-    for number, role in enumerate(schema.roles):
-        for one, other in combinations(sorted(role.slots), 2):
-            for witness in heard.get((one, other), ()):
-                id = witness.meeting.document
-                found[one[0], other[0]].setdefault(id, Vote(witness, number, True))
-                found[other[0], one[0]].setdefault(id, Vote(witness, number, False))
+    for (one, other), roles in meetings.slot_pairs(schema).items():
+        for witness in heard.get((one, other), ()):
+            id = witness.meeting.document
+            found[one[0], other[0]].setdefault(id, Vote(witness, roles, True))
+            found[other[0], one[0]].setdefault(id, Vote(witness, roles, False))
     return {verbs: list(some.values()) for verbs, some in found.items()}
 
 
-def arrange(schema: Schema, heard: Mapping[SlotPair, Sequence[Witness]]) -> None:
+def arrange(schema: Schema, cast: Votes) -> None:
     """Firm pairs are taken strongest first unless they close a cycle, and imply the rest."""
-    cast, events = votes(schema, heard), schema.events
+    events = schema.events
     tallies = {verbs: Tally.of([vote.odds for vote in some]) for verbs, some in cast.items()}
     edges = acyclic(
         {(events.index(a), events.index(b)): t.strength for (a, b), t in tallies.items() if t.firm}
@@ -135,7 +146,7 @@ def _cause(verbs: tuple[str, str], cast: Sequence[Vote]) -> Cause | None:
     return Cause(*verbs, len(linked), len(judged), _examples(best, verbs))
 
 
-def _climax(schema: Schema, cast: Mapping[tuple[str, str], Sequence[Vote]]) -> str | None:
+def _climax(schema: Schema, cast: Votes) -> str | None:
     """The event that most plot links touch and that articles open with, if one stands out."""
     weight: Counter[str] = Counter()
     for link in schema.causes:
@@ -162,11 +173,11 @@ def _clearest(vote: Vote) -> tuple[bool, float]:
 
 def _examples(cast: Iterable[Vote], verbs: tuple[str, str]) -> list[Passage]:
     passages = []
-    for (meeting, verdict, title, texts), role, forward in cast:
+    for (meeting, verdict, title, texts), roles, forward in cast:
         ends = verbs if forward else verbs[::-1]
         marks = [Mark(*span, verb) for span, verb in zip(verdict.triggers, ends, strict=True)]
-        heads = zip(verdict.participants, ends, strict=True)
-        marks += [Mark(*span, verb, role) for span, verb in heads if span]
+        heads = zip(verdict.participants, ends, roles, strict=True)
+        marks += [Mark(*span, verb, role) for span, verb, role in heads if span]
         for (start, end), text in zip(verdict.passages, texts, strict=True):
             inside: list[Mark] = []
             for mark in marks:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 
 from fabula.document import Document, Node, Span
-from fabula.patterns import cues
+from fabula.patterns import cues, model_cues
 from fabula.patterns.cues import Cues
 from fabula.patterns.digest import Stored
 from fabula.patterns.meetings import Meeting
@@ -37,18 +37,19 @@ def judge(
     stored: Stored, date: str | None, meetings: Sequence[Meeting], closely: Sequence[bool]
 ) -> list[Verdict | None]:
     """A verdict for each meeting that tells of order. The models read those marked `closely`."""
-    sound = [meeting for meeting in meetings if _is_sound(stored, meeting)]
+    sound = [meeting for meeting in meetings if is_sound(stored, meeting)]
     if not sound:
         return [None] * len(meetings)
     digest = stored.digest(sentence for meeting in sound for sentence in meeting.sentences)
-    found = dict(zip(sound, cues.plain(digest, sound, stored.text, date), strict=True))
+    plain = map(cues.weigh, cues.find(digest, sound, stored.text, date))
+    found = dict(zip(sound, plain, strict=True))
     links: dict[Meeting, float | None] = {}
     if read := [m for m, close in zip(meetings, closely, strict=True) if close and m in found]:
         if len(read) < len(sound):
             digest = stored.digest(sentence for meeting in read for sentence in meeting.sentences)
-        for meeting, reading in zip(read, cues.modelled(digest, read), strict=True):
-            found[meeting] = cues.with_models(found[meeting], reading, meeting)
-            links[meeting] = reading.link and round(reading.link, 3)
+        added = model_cues.add(digest, read, [found[meeting] for meeting in read])
+        for meeting, both in zip(read, added, strict=True):
+            found[meeting], links[meeting] = both
     if given := stored.given():
         for meeting in sound:
             one, other = (int(stored.verbs[event]) for event in meeting.events)
@@ -61,7 +62,7 @@ def judge(
     return [_verdict(stored, m, found[m], links.get(m)) if m in found else None for m in meetings]
 
 
-def _is_sound(stored: Stored, meeting: Meeting) -> bool:
+def is_sound(stored: Stored, meeting: Meeting) -> bool:
     """What did not happen has no place in time."""
     for event, number in zip(meeting.events, meeting.sentences, strict=True):
         sentence, start = stored.sentence(number), stored.trigger(event).start

@@ -1,0 +1,1 @@
+"""The weights of the cues that order the events of a schema."""

@@ -1,0 +1,95 @@
+"""Fit and print the weights of `fabula.patterns.cues`.
+
+    python -m training.order TIMEML CORPUS...
+
+It learns from MATRES, less the held-out fifth, and from the documents of each stored CORPUS in
+which two verbs of `usual-order.txt` meet. Those stand in for labels of events that lie far apart,
+which MATRES lacks. The shipped weights used the demo, BBC, the obituaries and Reuters.
+"""
+
+import sys
+from bisect import bisect
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit
+
+from fabula.annotators.features import Array
+from fabula.api.evaluate_order import labelled
+from fabula.corpus import Corpus
+from fabula.formats import matres
+from fabula.patterns import cues, digest, meetings
+from fabula.patterns.meetings import Meeting
+from fabula.patterns.verdicts import is_sound
+from fabula.progress import silent
+from training.order import usual
+
+NAMES = [cue for kind in cues.WEIGHTS.values() for cue in kind]
+SHARED, UNSHARED, USUAL = 0.5, 0.1, 2.0  # the weight of an example of each kind
+
+Examples = dict[Meeting, float]  # a weight, which is negative if the second event starts first
+
+
+def of_matres(folder: Path) -> tuple[Corpus, Examples]:
+    """Pairs that share a participant are those that schemas ask about, and count for more."""
+    corpus, _ = labelled(folder, lambda id: not matres.is_held_out(id), None, silent)
+    pairs, examples = matres.pairs(folder), {}
+    for document in corpus:
+        number = {event.start: n for n, event in enumerate(document.events)}
+        starts = [sentence.start for sentence in document.sentences]
+        for a, b, label in pairs.get(document.id, ()):
+            if label in ("BEFORE", "AFTER") and a in number and b in number:
+                events = number[a], number[b]
+                one, other = ({p.entity for p in document.events[n].participants} for n in events)
+                sentences = bisect(starts, a) - 1, bisect(starts, b) - 1
+                weight = (SHARED if one & other else UNSHARED) * (1 if label == "BEFORE" else -1)
+                examples[Meeting(document.id, 0, events, sentences)] = weight
+    return corpus, examples
+
+
+def of_usual(corpus: Corpus) -> Examples:
+    signs, examples = usual.signs(held_out=False), {}
+    for _, schemas, table in usual.categories(corpus):
+        pairs = {pair for schema in schemas for pair in meetings.slot_pairs(schema)}
+        known = [(a, b) for a, b in pairs if (a[0], b[0]) in signs and "PREP" not in (a[1], b[1])]
+        for (a, b), some in meetings.find(sorted(known), table, 0).items():
+            examples |= dict.fromkeys(some, signs[a[0], b[0]] * USUAL / len(some) ** 0.5)
+    return examples
+
+
+def rows(corpus: Corpus, examples: Examples) -> Iterator[list[float]]:
+    """Each example's weight and cues."""
+    by_document = defaultdict(list)
+    for meeting in examples:
+        by_document[meeting.document].append(meeting)
+    for part in corpus.parts(by_document):
+        table = part.table(digest.COLUMNS)
+        for row, about in enumerate(part.catalog.select(["id", "date"]).to_pylist()):
+            stored = digest.Stored(table, row)
+            if sound := [m for m in by_document[about["id"]] if is_sound(stored, m)]:
+                some = stored.digest(sentence for m in sound for sentence in m.sentences)
+                found = cues.find(some, sound, stored.text, about["date"])
+                for meeting, counts in zip(sound, found, strict=True):
+                    yield [examples[meeting], *(counts[name] for name in NAMES)]
+
+
+def fit(table: Array) -> Array:
+    """Logistic regression with no intercept, since a pair may be given in either order."""
+    weight, signed = np.abs(table[:, 0]), table[:, 1:] * np.sign(table[:, :1])
+
+    def loss(w: Array) -> tuple[float, Array]:
+        value = weight @ np.logaddexp(0, -signed @ w) + w @ w / 2
+        return value, w - signed.T @ (weight * expit(-signed @ w))
+
+    return minimize(loss, np.zeros(len(NAMES)), jac=True).x
+
+
+if __name__ == "__main__":
+    corpora = [Corpus.open(path) for path in sys.argv[2:]]
+    sources = [of_matres(Path(sys.argv[1])), *((c, of_usual(c)) for c in corpora)]
+    weights = fit(np.array([row for source in sources for row in rows(*source)]))
+    for name, value in zip(NAMES, weights, strict=True):
+        print(f"{name}: {value:.2f}")
