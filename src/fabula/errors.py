@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterable
 
-_OPTION = re.compile(r"(?<!\S)\(?--(?!help|json|apply)([a-z][a-z-]+)")
+_OPTION = re.compile(r"(?<!\S)\(?--(?!help|json|apply|no-)([a-z][a-z-]+)")
 
 
 class FabulaError(Exception):

@@ -96,6 +96,11 @@ def test_a_stored_corpus_is_regrouped_with_nothing_annotated(corpus, no_annotati
         assert groups(fabula.annotate(corpus.path, layers="sentences", **options))["Times"] == "abe"
 
 
+def test_a_part_of_a_grouped_corpus_is_grouped(corpus):
+    part = fabula.annotate(corpus.by("decade").subset(["a", "c"]), layers="events")
+    assert (part.grouped_by, groups(part)) == (("decade",), {"1920s": "a", "1930s": "c"})
+
+
 def test_the_stored_categories_outlast_a_regrouping(corpus):
     own = groups(corpus)
     more = fabula.annotate(corpus.by("decade"), corpus.path, layers="events")

@@ -71,6 +71,10 @@ def test_a_short_year_takes_its_century_from_the_column(short, others, years):
     assert readings([short, *others], None)[short] == [f"{year}-07-15" for year in years]
 
 
+def test_a_small_count_of_days_is_known_by_its_company():
+    assert readings(["7867", "12867"], None) == {"7867": ["1921-07-15"], "12867": ["1935-03-24"]}
+
+
 @given(st.dates(date(1000, 1, 1)))
 def test_any_day_in_either_order(day):
     assert parse(f"{day.day}/{day.month}/{day.year}", "day-first") == day.isoformat()

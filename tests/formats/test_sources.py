@@ -174,7 +174,7 @@ def test_texts_and_frames(source, expected):
 
 @pytest.mark.parametrize("source", [7, b"It rained.", {"text": ONE}, [{"text": ONE}], [ONE, 7]])
 def test_another_kind_of_source_says_what_to_pass(source):
-    with pytest.raises(InputError, match="cannot read an? .* here; pass .* DataFrame"):
+    with pytest.raises(InputError, match=r"cannot read an? .* here; pass .* DataFrame"):
         load(source)
 
 

@@ -1,6 +1,7 @@
 """The corpus as users see it: regrouped, as tables, and in a notebook."""
 
 from collections import Counter
+from collections.abc import Iterable
 from copy import copy
 from html import escape
 from typing import TYPE_CHECKING, Literal, Self
@@ -9,6 +10,7 @@ import pyarrow as pa
 
 from fabula import corpus as store
 from fabula.api import frames, grouping
+from fabula.document import Document
 from fabula.errors import choose
 
 if TYPE_CHECKING:
@@ -47,6 +49,14 @@ class Corpus(store.Corpus):
         view.grouped_by, view._stored = tuple(wanted), stored
         return view
 
+    def subset(self, ids: Iterable[str | int]) -> Self:
+        """The documents with these ids, grouped as they are here. Nothing is copied."""
+        wanted = [ids] if isinstance(ids, str) else list(map(str, ids))
+        subset = super().subset(wanted)
+        if self._stored is not None:
+            subset.grouped_by, subset._stored = self.grouped_by, self._stored.subset(wanted)
+        return subset
+
     @property
     def categories(self) -> dict[str, int]:
         """The number of documents in each category, by name."""
@@ -56,11 +66,18 @@ class Corpus(store.Corpus):
     def to_frame(self, table: TableName = "documents") -> "pd.DataFrame":
         """A row for each document, or for each of the events, participants, mentions or times.
 
-        Offsets count characters of the document's text. The tables join on `document`, and on the
-        numbers `event` and `entity`, which count within a document.
+        Offsets count characters of the document's text. `document` is a document's `id`, and the
+        numbers `event`, `entity` and `sentence` count from 0 within it.
         """
         choose("table", table, self.table_names)
         return frames.documents(self) if table == "documents" else frames.layer(self, table)
+
+    def __getitem__(self, id: str | int) -> Document:
+        """The document with an id. That of a list's item or a frame's row is its index."""
+        return super().__getitem__(str(id))
+
+    def __contains__(self, id: object) -> bool:
+        return self.catalog["id"].index(str(id)).as_py() >= 0
 
     def _repr_html_(self) -> str:
         counts = self.categories
@@ -69,15 +86,16 @@ class Corpus(store.Corpus):
         if len(counts) > _SHOWN:
             categories.append(f"and {len(counts) - _SHOWN:,} more")
         dates = sorted(filter(None, self.catalog["date"].to_pylist()))
+        others = grouping.meta_columns(self.catalog)
         origins: dict[str, list[str]] = {}
         for layer, made in self.layers.items():
             origins.setdefault("; ".join(made), []).append(layer)
         facts = {
             "Categories": ", ".join(categories),
             "Dates": f"{dates[0]} to {dates[-1]}, in {len(dates):,} documents" if dates else "",
-            "Other columns": ", ".join(grouping.meta_columns(self.catalog)),
+            "Other columns": ", ".join(name for name in others if name != "date"),
             "Left out": "; ".join(dict.fromkeys(cause for _, cause in self.summary.left_out)),
-            **{origin: ", ".join(layers) for origin, layers in origins.items()},
+            **{", ".join(layers): origin for origin, layers in origins.items()},
         }
         rows = "".join(
             f'<tr><th>{escape(name)}</th><td style="text-align:left">{escape(value)}</td></tr>'

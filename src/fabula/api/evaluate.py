@@ -128,7 +128,12 @@ class _Trial:
         for key in keys:
             if lacking := [name for name in needed if key.layers.get(name) != GOLD]:  # type: ignore[call-overload]
                 raise InputError(f"{key.source} has no gold {lacking[0]}; name a corpus that has")
-        texts = {key.text: Document(id=str(n), text=key.text) for n, key in enumerate(keys)}
+        # A user's function may look its answers up by id.
+        named = len({key.id for key in keys}) == len(keys)
+        texts = {
+            key.text: Document(id=key.id if named else f"{key.id} ({n})", text=key.text)
+            for n, key in enumerate(keys)
+        }
         corpus = annotate(list(texts.values()), progress=progress, **options)
         self.models = corpus.layers
         parsed = {document.text: document for document in corpus}

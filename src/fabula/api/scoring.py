@@ -1,7 +1,7 @@
 """Every task of `fabula evaluate` as one function, with its tables as DataFrames."""
 
 import inspect
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
 from pkgutil import resolve_name
@@ -32,12 +32,14 @@ TASKS = {
     "days": "evaluate_layers:days",
     "order": "evaluate_layers:order",
     "plot-links": "evaluate_layers:plot_links",
+    "patterns": "evaluate_patterns:patterns",
+    "schema-order": "evaluate_order:evaluate_order",
     "functions": "evaluate_tales:functions",
     "agreement": "evaluate_tales:agreement",
     "tales": "evaluate_tales:tales",
     "plots": "evaluate_tales:plot_types",
 }
-"""The function of each task, in `fabula.api`. Its result has `rows`, or `sections` that have."""
+"""The function of each task, in `fabula.api`. Its result has `rows`, `sections` or `tests`."""
 
 _FOLDERS = dict.fromkeys(("events", "modality", "times", "days", "order", "plot-links"), 1)
 _FOLDERS["agreement"] = 2  # these tasks take just so many, and the others a list
@@ -77,6 +79,8 @@ class Scores:
     def _sections(self) -> dict[str, Any]:
         if self.task == "nastea":
             return _nastea(self.data)
+        if tests := self.data.get("tests"):
+            return {name: self.data | {"rows": rows} for name, rows in tests.items()}
         return self.data.get("sections") or {"scores": self.data.get("outcome", self.data)}
 
 
@@ -99,9 +103,13 @@ def evaluate(task: str, *gold: Source, progress: Progress = silent, **options: A
     parameters = inspect.signature(function).parameters
     if parameters.keys() & {"progress", "options"}:
         options["progress"] = progress
-    whole = count or ("source" in parameters and len(gold) == 1)
+    arguments: Sequence[Any] = [list(gold)]
+    if count or ("source" in parameters and len(gold) == 1):
+        arguments = gold
+    elif "texts" in parameters:  # the gold, and then any texts that give evidence
+        arguments = gold[0], gold[1:]
     with running(None, options.pop("scheduler", None)):
-        result = function(*(gold if whole else [list(gold)]), **options)
+        result = function(*arguments, **options)
     return Scores(task, msgspec.json.decode(msgspec.json.encode(result)))
 
 

@@ -62,9 +62,12 @@ def readings(values: Iterable[str], order: str | None) -> dict[str, list[str]]:
     A year of two digits is in the century that puts it among the column's full years, or nearest
     to them. In a column with no full year, it lies between 1950 and 2049.
     """
-    found, short = {}, []
-    for value in set(values):
+    found, short, distinct = {}, [], set(values)
+    serials = any(map(_SERIAL.fullmatch, distinct))
+    for value in distinct:
         found[value] = days = _meanings(value, order, 2000)
+        if serials and not days and _BARE_YEAR.fullmatch(value):  # a count of days before 1927
+            found[value] = _meanings(f"0{value}", order, None)
         if days and days[0][:4] not in value and days != _meanings(value, order, 1600):
             short.append(value)
     full = found.keys() - short

@@ -98,6 +98,11 @@ def _documents(source: Any, options: ReadOptions, notes: Notes) -> Iterator[Docu
 
 def _wrong_kind(item: object) -> InputError:
     kind = type(item).__name__
+    if kind in ("DataFrame", "Series"):  # in a list, or of another library
+        return InputError(
+            f"cannot read a {kind} here; pass one pandas DataFrame, from pd.concat(frames, "
+            "ignore_index=True) if you have several or .to_pandas() if it is of another kind"
+        )
     if isinstance(item, Mapping | tuple | list):
         return InputError(
             f"cannot read a {kind} here; pass each text as one string, or make a pandas DataFrame "
