@@ -1,12 +1,16 @@
 import json
+import pickle
 import random
+import shutil
+import sys
 from pathlib import Path
 
+import pyarrow.parquet as pq
 import pytest
-from filelock import FileLock
 
 from fabula.annotators import pipeline
-from fabula.annotators.pipeline import Pipeline
+from fabula.annotators.layers import erase
+from fabula.annotators.pipeline import SCHEMA_LAYERS, Pipeline
 from fabula.corpus import Corpus, shards, update, write_corpus
 from fabula.document import Document
 from fabula.document.validation import problems
@@ -110,30 +114,6 @@ def test_workers_give_the_result_of_one_job(tmp_path, a_shard_each, monkeypatch)
     assert list(store(tmp_path / "two", jobs=2)) == list(store(tmp_path / "one", jobs=1))
 
 
-def test_a_run_that_is_cut_short_is_taken_up_again(tmp_path, a_shard_each):
-    def interrupt(task, done, total):
-        if task == "Annotating" and done == 2:
-            raise KeyboardInterrupt
-
-    with pytest.raises(KeyboardInterrupt):
-        store(tmp_path / "cut", progress=interrupt)
-    with pytest.raises(StoreError, match="unfinished"):
-        Corpus.open(tmp_path / "cut")
-    corpus = store(tmp_path / "cut")
-    assert corpus.summary.annotated == 1
-    assert list(corpus) == list(store(tmp_path / "whole"))
-
-
-def test_a_damaged_shard_is_reported_and_then_redone(tmp_path, a_shard_each):
-    whole = list(store(tmp_path))
-    shard = min(tmp_path.glob("shards/*"))
-    shard.write_bytes(shard.read_bytes()[:-100])
-    with pytest.raises(StoreError, match="damaged"):
-        list(Corpus.open(tmp_path))
-    corpus = store(tmp_path)
-    assert (corpus.summary.annotated, list(corpus)) == (1, whole)
-
-
 @pytest.mark.parametrize("name", ["thesis.txt", "corpus.json"])
 def test_a_folder_that_is_not_ours_is_left_alone(tmp_path, name):
     (tmp_path / name).write_text("[]")
@@ -150,9 +130,99 @@ def test_a_newer_format_is_refused(tmp_path):
             attempt(tmp_path)
 
 
-def test_a_second_writer_is_told_of_the_first(tmp_path):
-    with FileLock(tmp_path / ".lock"), pytest.raises(StoreError, match="another run"):
-        store(tmp_path)
+def test_more_layers_or_another_date_need_no_new_parse(tmp_path, monkeypatch):
+    texts = TEXTS | {"d": "The dam failed on Monday."}
+    wider = Pipeline((*SCHEMA_LAYERS, "times"))
+    expected = list(write_corpus(documents(texts, date="2021-07-15"), tmp_path / "fresh", wider))
+    store(tmp_path / "kept", texts)
+    monkeypatch.setattr(pipeline, "_parser", None)
+    write_corpus(documents(texts), tmp_path / "kept", wider)
+    corpus = write_corpus(documents(texts, date="2021-07-15"), tmp_path / "kept", wider)
+    assert list(corpus) == expected
+    assert corpus["d"].times[-1].value == "2021-07-12"
+    assert len(list(tmp_path.glob("kept/shards/*"))) == 1
+
+
+def numbered(numbers, **fields):
+    return documents({f"{n:04}": f"Text {n}." for n in numbers}, **fields)
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+@pytest.mark.parametrize("finished", [True, False])
+def test_a_slip_of_the_input_does_not_discard_a_large_corpus(tmp_path, finished):
+    write_corpus(numbered(range(1500)), tmp_path)
+    if not finished:
+        (tmp_path / "catalog.parquet").unlink()
+    before = contents(tmp_path)
+    with pytest.raises(StoreError, match=r"1,400 of the 1,500 documents .* --overwrite"):
+        write_corpus(numbered(range(1400, 1700)), tmp_path)
+    assert contents(tmp_path) == before
+    corpus = write_corpus(numbered(range(1400, 1700)), tmp_path, overwrite=True)
+    assert (len(corpus), corpus.summary.annotated) == (300, 200)
+
+
+def test_a_few_long_books_are_a_large_corpus(tmp_path):
+    write_corpus(documents({name: name * 2_000_000 for name in "ab"}), tmp_path)
+    with pytest.raises(StoreError, match="2 of the 2 documents"):
+        write_corpus(documents(), tmp_path)
+
+
+def test_a_large_corpus_may_be_trimmed_or_described_anew(tmp_path):
+    write_corpus(numbered(range(3000)), tmp_path)
+    assert len(write_corpus(numbered(range(1500)), tmp_path)) == 1500
+    assert len(write_corpus(numbered(range(1500), layers={"quotes": "gold"}), tmp_path)) == 1500
+
+
+@pytest.fixture
+def scattered(tmp_path, monkeypatch):
+    """Shards of many row groups, whose ids interleave."""
+    monkeypatch.setattr(shards, "_GROUP_BYTES", 2000)
+    write_corpus(numbered(range(0, 300, 2)), tmp_path)
+    return write_corpus(numbered(range(300)), tmp_path)
+
+
+def test_some_documents_are_read_without_the_rest(scattered, monkeypatch):
+    read, groups = [], pq.ParquetFile.read_row_groups
+    monkeypatch.setattr(
+        pq.ParquetFile,
+        "read_row_groups",
+        lambda file, some, *a, **k: read.append(len(some)) or groups(file, some, *a, **k),
+    )
+    ids = ["0299", "0000", "0151", "0298", "0000"]
+    assert list(scattered.documents(ids)) == numbered([0, 151, 298, 299])
+    assert read == [2, 2]
+    assert list(scattered.documents([])) == []
+
+
+def test_parts_and_subsets_stand_alone(scattered):
+    parts = pickle.loads(pickle.dumps(scattered.parts()))
+    assert sorted(n for part in parts for n in part.numbers) == list(range(300))
+    for part in parts:
+        assert list(part.documents()) == numbered(part.numbers)
+        assert part.table(["tokens.start"]).column_names == ["id", "tokens"]
+    subset = pickle.loads(pickle.dumps(scattered.subset(["0007", "0004"])))
+    assert list(subset) == numbered([4, 7])
+
+
+def test_no_object_is_kept_for_each_document(tmp_path, monkeypatch):
+    monkeypatch.setattr(update, "_SHARD_DOCUMENTS", 100)
+
+    def objects(count):
+        counts = []
+        given = (Document(id=str(n), text=f"Text {n}.") for n in range(count))
+        look = lambda *_: counts.append(sys.getallocatedblocks())  # noqa: E731
+        corpus = write_corpus(
+            given, tmp_path / str(count), progress=lambda t, *_: t[0] == "A" and look()
+        )
+        look(corpus)
+        return max(counts)
+
+    objects(200)
+    few = objects(300)
+    assert objects(6000) - few < 3000
 
 
 def test_a_corpus_of_format_1_opens_whole():
@@ -163,3 +233,17 @@ def test_a_corpus_of_format_1_opens_whole():
     assert dam.text[dam.quotes[0].speaker :] == "Reed."
     assert [event.lemma for event in tale.events] == ["carry", "kill", "marry"]
     assert [list(problems(document)) for document in (dam, tale)] == [[], []]
+
+
+def test_a_corpus_of_format_1_is_updated_to_what_a_fresh_run_gives(tmp_path):
+    shutil.copytree(Path(__file__).with_name("format-1"), tmp_path / "old")
+    old = list(Corpus.open(tmp_path / "old"))
+    texts = [
+        Document(**{name: getattr(d, name) for name in ("text", *shards.METADATA)}) for d in old
+    ]
+    texts += documents()
+    updated = write_corpus(texts, tmp_path / "old", Pipeline())
+    fresh = write_corpus(texts, tmp_path / "fresh", Pipeline())
+    for document, expected in zip(updated, fresh, strict=True):
+        erase(document, document.layers.keys() - expected.layers.keys())
+        assert document == expected

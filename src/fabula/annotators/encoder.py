@@ -1,11 +1,13 @@
 """Words in context, from all-MiniLM-L6-v2 as published: it has seen none of our annotations."""
 
-import os
+import logging
 import re
 import shutil
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from functools import cache, lru_cache
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -65,14 +67,27 @@ def folder(fetch: bool = True) -> Path:
 
 
 def _fetch(scratch: Path) -> Path:
-    os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
     from huggingface_hub import hf_hub_download
 
     for name in (_VOCABULARY, _MODEL):
         path = scratch / "model" / name
         path.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(hf_hub_download(_REPOSITORY, name, revision=_REVISION), path)
+        with _hushed():
+            shutil.copyfile(hf_hub_download(_REPOSITORY, name, revision=_REVISION), path)
     return scratch / "model"
+
+
+@contextmanager
+def _hushed() -> Iterator[None]:
+    """The hub's client would draw bars, and ask the user to sign in."""
+    hub, log = import_module("huggingface_hub.utils"), logging.getLogger("huggingface_hub")
+    with ExitStack() as undo:
+        undo.callback(log.setLevel, log.level)
+        log.setLevel(logging.ERROR)
+        if not hub.are_progress_bars_disabled():
+            undo.callback(hub.enable_progress_bars)
+            hub.disable_progress_bars()
+        yield
 
 
 def _read(windows: list[NDArray[np.int64]]) -> list[NDArray[np.float32]]:

@@ -2,9 +2,10 @@
 
 import hashlib
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from types import CodeType
 from typing import Any, Self, get_args, get_type_hints
 
@@ -19,6 +20,7 @@ Function = Callable[[Document], Any]
 """From a document with the layers below one, to the value of that layer."""
 
 REPLACEABLE = tuple(layer for layer in MAKERS if layer not in ("triggers", "vectors"))
+_SPANS = ("names", "quotes", "events", "senses", "functions")
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,7 @@ class Own:
             raise InputError(f"{where} raised {error!r}; correct it and run again") from error
         try:
             self._fill(document, msgspec.to_builtins(value, enc_hook=_plain))
-            problem = next(problems(document), None)
+            problem = next(chain(problems(document), self._wordless(document)), None)
         except (TypeError, ValueError, msgspec.ValidationError) as error:
             problem = str(error).replace("`$", f"`{self.layer}")
         if problem:
@@ -65,7 +67,7 @@ class Own:
         """A copy with the layers below this one alone, whatever else a stored document has."""
         view = msgspec.msgpack.decode(msgspec.msgpack.encode(document), type=Document)
         view.layers = dict(layers)
-        shown = below([self.layer]) - ({"entities"} if self.layer == "names" else set())
+        shown = below([self.layer, *(x for x in MAKERS[self.layer].sees if x in layers)])
         erase(view, [x for x, origin in layers.items() if x not in shown and origin != GOLD])
         return view
 
@@ -75,7 +77,7 @@ class Own:
         holder, attribute = ATTRIBUTES.get(self.layer, (self.layer, None))
         kind = get_type_hints(Document)[holder]
         if attribute is None:
-            value = [_entity(item) for item in value] if holder == "entities" else value
+            value = [_entity(item) for item in value if item] if holder == "entities" else value
             setattr(document, holder, msgspec.convert(value, kind))
             return
         items = getattr(document, holder)
@@ -85,6 +87,21 @@ class Own:
         for item, one in zip(items, msgspec.convert(value, list[each]), strict=True):  # type: ignore[valid-type]
             setattr(item, attribute, one)
 
+    def _wordless(self, document: Document) -> Iterator[str]:
+        """Spans of white space alone: a sign of offsets that count tokens, or another text."""
+        spans: dict[str, Any] = {}
+        if self.layer == "entities":
+            spans = {f"entities[{n}].mentions": e.mentions for n, e in enumerate(document.entities)}
+        elif self.layer in _SPANS:
+            spans = {self.layer: getattr(document, self.layer)}
+        for name, some in spans.items():
+            for number, span in enumerate(some):
+                if not document.tokens.within(span.start, span.end):
+                    yield (
+                        f"{name}[{number}], from {span.start} to {span.end}, holds no word; "
+                        "offsets must count the characters of the document's text"
+                    )
+
     def _arrange(self, document: Document) -> None:
         """Text order, and what fabula's own annotator of the layer would have set besides."""
         if self.layer == "entities":
@@ -92,7 +109,7 @@ class Own:
                 entity.mentions.sort(key=lambda mention: (mention.start, -mention.end))
                 entity.added = False
             document.entities.sort(key=lambda entity: entity.mentions[0].start)
-        elif self.layer in ("names", "quotes", "events", "senses", "functions"):
+        elif self.layer in _SPANS:
             getattr(document, self.layer).sort(key=lambda span: span.start)
         if self.layer in ("quotes", "events"):
             from fabula.annotators.features import quote_numbers

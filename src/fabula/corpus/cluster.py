@@ -1,16 +1,18 @@
 """The workers of a Dask cluster, behind the same few calls as local `Processes`."""
 
+import asyncio
 import time
 import warnings
 from collections.abc import Callable, Iterator
-from concurrent.futures import CancelledError
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any
 
 from fabula.errors import FabulaError
 from fabula.version import __version__
 
-_CONNECTING = 5.0  # seconds for the scheduler to answer, and then for it to have a worker
+_CONNECTING = 5.0  # seconds for the scheduler to answer
+_FIRST_WORKER = 5.0  # and then for it to have a worker
 _DESERTED = 60.0  # seconds that a run waits after its last worker has gone
 
 
@@ -66,7 +68,7 @@ class Cluster:
         """Those that finish soon. If none does, the caller looks whether there are workers."""
         from distributed import wait
 
-        with self._explained():
+        with self._explained(), self._client.as_current():
             try:
                 return list(wait(futures, timeout=1, return_when="FIRST_COMPLETED").done)
             except TimeoutError:
@@ -82,7 +84,7 @@ class Cluster:
     @contextmanager
     def _explained(self) -> Iterator[None]:
         from distributed import KilledWorker
-        from distributed.comm import CommClosedError
+        from distributed.comm.core import CommClosedError
 
         try:
             yield
@@ -108,19 +110,31 @@ def connected(address: str) -> Iterator[Cluster]:
     except ImportError:
         raise FabulaError('a scheduler needs an extra: pip install "fabula[dask]"') from None
     try:
+        # In a thread of its own, because a notebook's thread already runs an event loop.
+        with ThreadPoolExecutor(1) as thread:
+            thread.submit(asyncio.run, _greet(address)).result()
         client = Client(address, timeout=_CONNECTING, set_as_default=False, name="fabula")
-    except (OSError, ValueError, TypeError) as error:
+    except Exception as error:  # another kind of server may answer anything
         raise FabulaError(
             f"no Dask scheduler answers at {address}; start one with `dask scheduler` and give "
             "the address that it prints, such as tcp://127.0.0.1:8786"
         ) from error
     try:
         cluster = Cluster(address, client)
-        cluster.manned(_CONNECTING)
+        cluster.manned(_FIRST_WORKER)
         cluster.check()
         yield cluster
     finally:
         client.close()
+
+
+async def _greet(address: str) -> None:
+    """A client would wait for ever on a port that is open and says nothing."""
+    from distributed import Security
+    from distributed.comm.core import connect
+
+    async with asyncio.timeout(_CONNECTING):
+        (await connect(address, **Security().get_connection_args("client"))).abort()
 
 
 def _task() -> Callable[[bytes | None, bytes | None], tuple[str | None, Any]]:

@@ -17,7 +17,7 @@ import msgspec
 
 from fabula.corpus.shards import CONTENT, METADATA
 from fabula.document import Document
-from fabula.errors import InputError
+from fabula.errors import IdClashError, InputError
 
 _SCRATCH, _SPOOL = ".input-", "documents"
 _TABLES = """
@@ -54,9 +54,11 @@ def taken_in(documents: Iterable[Document], folder: Path) -> Iterator[Intake]:
     Texts that differ only in white space are one. It has the categories of all its copies, and
     the rest from the copy with the most layers or else the first id, whatever the input's order.
     """
-    for leftover in folder.glob(f"{_SCRATCH}*"):  # of a run that was killed
-        shutil.rmtree(leftover, ignore_errors=True)
-    with tempfile.TemporaryDirectory(None, _SCRATCH, folder, True) as scratch:
+    for leftover in folder.glob(f"{_SCRATCH}*/{_SPOOL}"):  # of a run that was killed
+        shutil.rmtree(leftover.parent, ignore_errors=True)
+    with tempfile.TemporaryDirectory(
+        prefix=_SCRATCH, dir=folder, ignore_cleanup_errors=True
+    ) as scratch:
         shutil.copymode(folder, scratch)  # workers may run as another user
         # This run alone uses the file, and network file systems may have no locks.
         address = f"{Path(scratch, 'entries').as_uri()}?nolock=1"
@@ -118,7 +120,7 @@ def _check_id(document: Document, text: bytes, entries: sqlite3.Connection) -> N
     other_text, other_source = entries.execute(query, [document.id]).fetchone()
     if other_text != text:
         places = " and ".join(dict.fromkeys(filter(None, (other_source, document.source))))
-        raise InputError(
+        raise IdClashError(
             f"two different texts have the id {document.id!r}{places and f' ({places})'}; "
             "give each its own, or name another column with --id-column"
         )

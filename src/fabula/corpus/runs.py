@@ -8,16 +8,16 @@ from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
 from itertools import takewhile
 from pathlib import Path
-from typing import NamedTuple, ParamSpec, TypeVar
+from typing import Any, NamedTuple, ParamSpec, TypeVar
 
 from fabula.corpus import parallel
 from fabula.errors import StoreError
-from fabula.files import writing
+from fabula.files import remove_drafts, writing
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
-LOCK = ".lock"
+_LOCK = ".fabula.lock"
 
 
 class _Run(NamedTuple):
@@ -56,7 +56,7 @@ def whole_run(function: Callable[Arguments, Result]) -> Callable[Arguments, Resu
 
     @functools.wraps(function)
     def run(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
-        given = signature.bind(*args, **kwargs).arguments | kwargs
+        given: dict[str, Any] = signature.bind(*args, **kwargs).arguments | kwargs
         with running(given.get("output"), given.get("scheduler")):
             return function(*args, **kwargs)
 
@@ -71,7 +71,7 @@ def _held(folder: Path) -> Iterator[None]:
     with writing(folder):
         if folder.exists() and not folder.is_dir():
             raise StoreError(f"{folder} is a file; name a folder to save in")
-        path = folder.absolute() / LOCK
+        path = folder.absolute() / _LOCK
         new = list(takewhile(lambda parent: not parent.exists(), path.parents))
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
@@ -80,6 +80,8 @@ def _held(folder: Path) -> Iterator[None]:
             raise StoreError(f"another run is writing in {folder}; wait until it ends") from None
     with lock:
         try:
+            with writing(folder):
+                remove_drafts(folder)
             yield
         finally:
             with suppress(OSError):

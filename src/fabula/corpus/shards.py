@@ -20,7 +20,7 @@ from fabula.errors import StoreError
 METADATA = ("id", "title", "categories", "date", "source", "meta", "salient")
 """The fields that the catalog holds, so that renaming or regrouping documents rewrites no shard."""
 CONTENT = tuple(name for name in Document.__struct_fields__ if name not in METADATA)
-_GROUP_BYTES = 2_000_000  # of Arrow rows, all of which are decoded to read one document
+_GROUP_BYTES = 4_000_000  # of Arrow rows, all of which are decoded to read one document
 
 
 def _arrow(kind: inspect.Type) -> pa.DataType:

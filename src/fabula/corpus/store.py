@@ -1,6 +1,7 @@
 """A stored corpus: `corpus.json`, `catalog.parquet` and `shards/`."""
 
 import os
+import weakref
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -160,14 +161,16 @@ class Corpus:
         """All documents, or those with these ids, shard by shard. Nothing is read yet."""
         return list(self._parts(self._numbers(ids)))
 
-    def subset(self, ids: Iterable[str]) -> "Corpus":
-        """These documents alone, to hand to a worker. It reads the same files."""
+    def subset(self, ids: Iterable[str]) -> Self:
+        """These documents alone, read from the same files. It is small to send to a worker."""
         numbers = self._numbers(ids)
         table = self.catalog.take(numbers).append_column("key", self.keys.take(numbers))
         table = table.append_column("shard", self._shards.take(numbers).dictionary_decode())
         summary = Summary(layers=self.layers, complete=self.summary.complete)
         metadata = {"summary": msgspec.json.encode(summary)}
-        return Corpus(self.path, table.replace_schema_metadata(metadata))
+        subset = type(self)(self.path, table.replace_schema_metadata(metadata))
+        weakref.finalize(subset, id, self)  # a temporary folder lasts as long as the whole does
+        return subset
 
     def _numbers(self, ids: Iterable[str] | None) -> NDArray[np.int64]:
         if ids is None:

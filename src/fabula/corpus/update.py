@@ -86,7 +86,6 @@ def _prepare(folder: Path) -> None:
     else:
         write_file(folder / MANIFEST, msgspec.json.encode(Manifest(FORMAT_VERSION)))
     (folder / SHARDS).mkdir(exist_ok=True)
-    remove_drafts(folder)
     remove_drafts(folder / SHARDS)
 
 
