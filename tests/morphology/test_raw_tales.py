@@ -95,6 +95,15 @@ def test_learned_functions_come_in_order_and_their_transitions_add_up(result):
     )
 
 
+def test_the_graph_is_the_automaton(result):
+    graph = result.to_graph()
+    assert set(graph) == {"start", "end", *(function.name for function in result.functions)}
+    assert graph.out_degree("start", weight="weight") == len(result.tales)
+    for function in result.functions:
+        assert graph.in_degree(function.name, weight="weight") == len(function.events)
+        assert graph.nodes[function.name]["propp"] == (function.propp or "")
+
+
 def test_what_is_only_wished_or_threatened_does_not_happen():
     text = 'The wolf wanted to eat the lamb. "I will kill you," he said. He took off his hat.'
     document = Pipeline(TALE_LAYERS)(Document(id="t", text=text))

@@ -1,24 +1,38 @@
 """The functions that a set of tales is built from, and each tale in Propp's terms."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from fabula.annotators.pipeline import TALE_LAYERS, Pipeline
-from fabula.api.annotate import Location, corpus_for, provenance
+from fabula.api.annotate import _as_corpus, corpus_for, provenance
+from fabula.api.options import Location, Options, Source
 from fabula.api.results import Analysis
+from fabula.corpus import Corpus, whole_run
 from fabula.document import GOLD, Document
 from fabula.document.propp import NAMES
-from fabula.errors import InputError
+from fabula.errors import InputError, choose
 from fabula.formats.base import File
 from fabula.morphology import casting
 from fabula.morphology.casting import Correction
 from fabula.morphology.findings import analyse
 from fabula.morphology.learner import METHODS, Method
-from fabula.morphology.result import Findings, LearnedFunction, Settings, Tale, Transition, accuracy
+from fabula.morphology.result import (
+    END,
+    START,
+    Findings,
+    LearnedFunction,
+    Settings,
+    Tale,
+    Transition,
+    accuracy,
+)
 from fabula.progress import Progress, silent
 from fabula.report import morphology as report
 from fabula.results import Table
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 PREVIEW = 30  # tales in a notebook's view
 
@@ -50,6 +64,23 @@ class Morphology(Analysis[Findings]):
     @property
     def tales(self) -> list[Tale]:
         return self.data.tales
+
+    def to_graph(self) -> "nx.DiGraph":
+        """The automaton as a networkx graph: the learned functions by name, "start" and "end".
+
+        A function has `propp` (its nearest symbol, or ""), `events`, `tales`, `valence` and
+        `place`. An edge's `weight` is its count, and it has a `probability` too.
+        """
+        import networkx as nx
+
+        graph = nx.DiGraph()
+        graph.add_nodes_from((name, {"label": name, "kind": name}) for name in (START, END))
+        for name, propp, events, tales, valence, place, _ in self._rows("functions"):
+            facts = {"events": events, "tales": tales, "valence": valence, "place": place}
+            graph.add_node(name, label=name, kind="function", propp=propp or "", **facts)
+        for source, target, count, probability in self._rows("transitions"):
+            graph.add_edge(source, target, kind="transition", weight=count, probability=probability)
+        return graph
 
     def to_html(self) -> str:
         return report.page(self.data)
@@ -86,15 +117,16 @@ class Morphology(Analysis[Findings]):
                     yield t.id, o.symbol, NAMES.get(o.symbol), o.confidence, *span
 
 
+@whole_run
 def learn_morphology(
-    source: Any,
+    source: Source,
     output: Location | None = None,
     *,
     method: Method = "scenes",
     cast: Location | None = None,
     seed: int = 0,
     progress: Progress = silent,
-    **options: Any,
+    **options: Unpack[Options],
 ) -> Morphology:
     """Learn the plot functions of some tales by model merging (Finlayson 2016), and read each.
 
@@ -107,9 +139,11 @@ def learn_morphology(
             those roles, and their tales are read again.
         seed: Taken as by the other analyses. It has no effect, since nothing here is random.
         progress: Called with (task, done, total) as the work goes on.
-        **options: Any option of `fabula.annotate`, such as `split="headings"` for a book.
+        **options: Any option of `fabula.annotate`, such as `jobs`. A collection is cut
+            into its tales unless `split` says otherwise.
     """
     corrections = check_request(output, method, cast)
+    options["split"] = options.get("split") or default_split(source)
     corpus = corpus_for(source, output, TALE_LAYERS, progress=progress, **options)
     header = provenance(corpus)
     ids = set(corpus.catalog["id"].to_pylist())
@@ -122,7 +156,7 @@ def learn_morphology(
         origins = [*corpus.layers["personae"], f"corrected in {Path(cast).name}"]
         header["models"] = corpus.layers | {"personae": origins}
     settings = Settings(method)
-    functions, transitions, tales = analyse(_corrected(corpus, corrections), settings)
+    functions, transitions, tales = analyse(_corrected(corpus, corrections, progress), settings)
     automatic = any(corpus.layers[layer] != [GOLD] for layer in TALE_LAYERS if layer != "sentences")
     found = Findings(
         settings=settings,
@@ -138,12 +172,17 @@ def learn_morphology(
     return result
 
 
+def default_split(source: object) -> str | None:
+    """A file that is a collection is cut into its tales. A stored corpus has been read already."""
+    items = source if isinstance(source, list | tuple) else [source]
+    return "tales" if any(_as_corpus(item) is None for item in items) else None
+
+
 def check_request(
     output: Location | None, method: str, cast: Location | None
 ) -> dict[str, list[Correction]]:
     """Refuse what can be refused before the long work of annotation. Returns the corrections."""
-    if method not in METHODS:
-        raise InputError(f"method must be one of {', '.join(METHODS)}; got {method!r}")
+    choose("method", method, METHODS)
     if output is not None:
         Morphology.check_folder(output)
     if cast is None:
@@ -159,12 +198,13 @@ def check_request(
 
 
 def _corrected(
-    documents: Iterable[Document], corrections: dict[str, list[Correction]]
+    corpus: Corpus, corrections: dict[str, list[Correction]], progress: Progress
 ) -> Iterator[Document]:
-    for document in documents:
+    for done, document in enumerate(corpus, 1):
         if document.id in corrections and casting.recast(document, corrections[document.id]):
             for layer in ("valences", "functions"):
                 if document.layers[layer] != GOLD:
                     del document.layers[layer]
             Pipeline(TALE_LAYERS)(document)
         yield document
+        progress("Reading tales", done, len(corpus))

@@ -1,13 +1,24 @@
 """`fabula morphology`, and the tasks of `fabula evaluate` that score it."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
 
 from fabula.cli.evaluate import Gold
-from fabula.cli.options import Input, Jobs, Json, Output, Parser, Seed, describe, with_input
-from fabula.cli.terminal import counted, progress_bars, say, say_json, say_table, warn
+from fabula.cli.options import (
+    Input,
+    Jobs,
+    Json,
+    Output,
+    Parser,
+    Scheduler,
+    Seed,
+    describe,
+    with_input,
+)
+from fabula.cli.terminal import counted, progress_bars, say, say_json, say_struct, say_table, warn
 
 if TYPE_CHECKING:
     from fabula.api.evaluate_tales import Scores
@@ -38,14 +49,16 @@ def morphology(
     Writes report.html, result.json and CSV tables. To correct a cast, edit a copy of personae.csv
     and run again with --cast.
 
-    Example: fabula morphology grimm.txt --split headings -o out
+    Example: fabula morphology grimm.txt -o out
     """
     from fabula.annotators.pipeline import TALE_LAYERS
-    from fabula.api.morphology import check_request, learn_morphology
+    from fabula.api.morphology import check_request, default_split, learn_morphology
 
     check_request(output, method, cast)
+    source = replace(source, split=source.split or default_split(source.paths))
     corpus = source.corpus(output, TALE_LAYERS)
-    result = learn_morphology(corpus, output, method=method, cast=cast)
+    with progress_bars() as progress:
+        result = learn_morphology(corpus, output, method=method, cast=cast, progress=progress)
     for tale in result.tales:
         if len(tale.text) > _BOOK:
             warn(f"{tale.id} was read as one tale; if it is a collection, add --split headings.")
@@ -104,14 +117,21 @@ def functions(
     _show(evaluate_tales.functions(gold, method, subsets, seed), json)
 
 
-def tales(gold: Gold, parser: Parser = Input.parser, jobs: Jobs = None, json: Json = False) -> None:
+def tales(
+    gold: Gold,
+    parser: Parser = Input.parser,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+    json: Json = False,
+) -> None:
     """Senses, what happens, personae, valence and Propp's functions, from raw text.
 
     Example: fabula evaluate tales propplearner
     """
     from fabula.api import evaluate_tales
+    from fabula.corpus import running
 
-    with progress_bars() as progress:
+    with running(None, scheduler), progress_bars() as progress:
         scores = evaluate_tales.tales(gold, parser=parser, jobs=jobs, progress=progress)
     _show(scores, json)
 
@@ -146,12 +166,10 @@ def plots(source: Input, json: Json = False) -> None:
 def _show(scores: "Scores", json: bool) -> None:
     import textwrap
 
-    import msgspec
-
     for name, cause in scores.left_out:
         warn(f"Left out {name}: {cause}")
     if json:
-        say_json(msgspec.json.format(msgspec.json.encode(scores)).decode() + "\n")
+        say_struct(scores)
         return
     say(f"{counted(scores.documents, 'tale')}.")
     for section in scores.sections.values():
