@@ -8,33 +8,14 @@ have seen either.
 """
 
 import json
-import os
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
-from time import perf_counter
+
+import measure
 
 import fabula
 from fabula import formats
-from fabula.annotators.models import DEFAULT_PARSER, parser_folder
-
-STOCK = """
-import json, sys, spacy
-texts = (json.loads(line)["text"] for line in open(sys.argv[2], encoding="utf-8"))
-for _ in spacy.load(sys.argv[1]).pipe(texts, batch_size=32):
-    pass
-"""
-
-
-def timed(*arguments: object) -> tuple[float, float]:
-    """The seconds that a Python process takes, and its peak memory in GB."""
-    start = perf_counter()
-    process = subprocess.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"failed: {arguments}")
-    return perf_counter() - start, usage.ru_maxrss / 2**20
 
 
 def texts(path: Path) -> list[str]:
@@ -54,7 +35,7 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as scratch:
             table, one, two = (Path(scratch, part) for part in ("texts.jsonl", "one", "two"))
             table.write_text("".join(json.dumps({"text": t}) + "\n" for t in inputs[name]()))
-            ours, memory = timed("-m", "fabula", "annotate", table, "-o", one, "--jobs", 1)
+            ours, _, memory, _ = measure.fabula("annotate", table, "-o", one, "--jobs", 1)
             corpus = fabula.Corpus.open(one)
             tokens = sum(len(document.tokens) for document in corpus)
             rates[name] = tokens / ours
@@ -64,9 +45,9 @@ def main() -> None:
                 if "articles" in rates:
                     print(f"  {rates['book'] / rates['articles']:.2f} times the articles' rate")
                 continue
-            both, _ = timed("-m", "fabula", "annotate", table, "-o", two, "--jobs", 2)
+            both = measure.fabula("annotate", table, "-o", two, "--jobs", 2).wall
             print(f"  two jobs  {both:6.1f} s  {ours / both:.2f} times one job")
-            stock, _ = timed("-c", STOCK, parser_folder(DEFAULT_PARSER), table)
+            stock = measure.stock_spacy(table).wall
             print(f"  spaCy     {stock:6.1f} s  one job is {stock / ours:.2f} times as fast")
 
 

@@ -9,6 +9,8 @@ apart from its tables of figures.
 import sys
 from time import process_time
 
+from measure import table
+
 import fabula
 from fabula.schemas.categories import category_rows
 from fabula.schemas.homogeneity_result import Assessment
@@ -45,10 +47,9 @@ def main(paths: list[str]) -> None:
         if "earn" in groups:
             groups = {"earn, prose only": prose_earn(corpus)} | groups
         rows = [cells(name, found) for name, found in groups.items() if found.interval]
-        print(f"\n{corpus.path.name}: {seconds:.0f} s; {len(groups) - len(rows)} with no score\n")
+        print(f"\n{corpus.path.name}: {seconds:.0f} s; {len(groups) - len(rows)} with no score")
         header = HEADER if data.nastea_note else (*HEADER, NASTEA)
-        for row in (header, ["---"] * len(header), *rows):
-            print("|", " | ".join(row[: len(header)]), "|")
+        table(header, (row[: len(header)] for row in rows))
 
 
 if __name__ == "__main__":

@@ -30,13 +30,13 @@ class Cost(NamedTuple):
     largest: float  # GB: the peak of any one process
 
 
-def measure(*arguments: object) -> Cost:
+def measure(*arguments: object, folder: Path | None = None) -> Cost:
     """Run Python with these arguments. Memory is resident, so shared pages count for each."""
     command = [sys.executable, *map(str, arguments)]
     together, ended = [0], threading.Event()
     with tempfile.TemporaryFile("w+") as errors:
         start = perf_counter()
-        process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=errors)
+        process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=errors, cwd=folder)
 
         def watch() -> None:
             while not ended.wait(SAMPLING):
@@ -55,8 +55,8 @@ def measure(*arguments: object) -> Cost:
     return Cost(wall, usage.ru_utime + usage.ru_stime, max(largest, *together) / 1e9, largest / 1e9)
 
 
-def fabula(*arguments: object) -> Cost:
-    return measure("-m", "fabula", *arguments)
+def fabula(*arguments: object, folder: Path | None = None) -> Cost:
+    return measure("-m", "fabula", *arguments, folder=folder)
 
 
 def stock_spacy(texts: Path) -> Cost:

@@ -21,9 +21,9 @@ from fabula.schemas.cloze import evaluate
 from fabula.schemas.counts import Counts, count
 from fabula.schemas.germinators import GERMINATORS, germinate
 from fabula.schemas.induction import induce
+from fabula.schemas.reading import COLUMNS, read_events
 from fabula.schemas.scores import weigh
 from fabula.schemas.settings import DEFAULTS, PAPER, Settings
-from fabula.schemas.table import COLUMNS, read_events
 
 STORIES = 3000
 

@@ -16,18 +16,22 @@ import numpy as np
 
 import fabula
 from fabula.schemas import predictability as p
+from fabula.schemas import prevalence
 from fabula.schemas.categories import category_rows
 from fabula.schemas.homogeneity import near_copies, spread
-from fabula.schemas.induction import grow_verb_sets
+from fabula.schemas.induction import grow_verb_sets, induce
+from fabula.schemas.presence import linked_events
+from fabula.schemas.reading import COLUMNS, read_events
 from fabula.schemas.settings import DEFAULTS
 from fabula.schemas.stability import fuzzy_jaccard, indexed, jrf
-from fabula.schemas.table import COLUMNS, Array, EventTable, owners, read_events, starts_of
+from fabula.schemas.table import Array, EventTable, owners, starts_of
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from announcements import announcements
 
 SIZE = 300
 SHARES = (0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.75, 1)
+DEALS = 200
 SPLITS = 5  # of each category into two random parts, for each size of part
 
 
@@ -138,7 +142,7 @@ def check_intervals(cases: list) -> None:
                     steps = p.steps_of(table.select(part))
                     if steps.usable >= p.MIN_EVENTS:
                         score = predictability(steps)
-                        low, high = p.interval(steps, score)
+                        low, high = p.interval(score, p.margin(steps))
                         errors.append(score - truth)
                         widths.append(high - low)
                         holds.append(low <= truth <= high)
@@ -149,6 +153,19 @@ def check_intervals(cases: list) -> None:
         print(f"{size:<10}{len(errors):6}{figures}{f'{sum(apart)}/{len(apart)}':>13}")
 
 
+def check_differences(path: str) -> None:
+    """How often categories that are dealt at random are said to differ in some schema."""
+    corpus, random = fabula.Corpus.open(path), np.random.default_rng(0)
+    rows = np.unique(near_copies(corpus, {"all": np.arange(len(corpus))})["all"])
+    table = read_events(corpus.batches(COLUMNS)).select(rows)
+    supported = linked_events(induce(table)[: prevalence.COMPARED], table) > 0
+    lengths, alarms = np.diff(table.filler_starts), 0
+    for _ in range(DEALS):
+        members = dict(zip("abcde", np.array_split(random.permutation(len(table)), 5), strict=True))
+        alarms += prevalence.compare(supported, lengths, members)[2].astype(bool).any()
+    print(f"{corpus.path.name}: a difference in {alarms} of {DEALS} deals into five categories")
+
+
 def main(paths: list[str]) -> None:
     cases = list(categories(paths))
     columns = {name: check(measure, cases) for name, measure in MEASURES.items()}
@@ -156,6 +173,8 @@ def main(paths: list[str]) -> None:
     for row in columns["next event"]:
         print(f"{row:34}", *(f"{column[row]:>14}" for column in columns.values()))
     check_intervals(cases)
+    for path in paths:
+        check_differences(path)
 
 
 if __name__ == "__main__":

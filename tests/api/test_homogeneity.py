@@ -76,7 +76,7 @@ def test_evidence_points_into_the_documents(result):
 def test_neither_order_nor_other_categories_matter(result):
     documents = [d for d in reversed(formulas.documents()) if d.categories == ["varied"]]
     alone = fabula.measure_homogeneity(documents)
-    assert alone.categories == {"varied": result.categories["varied"]}
+    assert alone.categories == {"varied": replace(result.categories["varied"], prevalence=[])}
     assert alone.data.flat is None and "no document names" in alone.data.nastea_note
 
 
@@ -86,6 +86,20 @@ def test_the_settings_of_schemas_leave_the_score_alone(result):
     )
     for name, found in result.categories.items():
         assert other.categories[name].interval == found.interval
+
+
+def test_a_story_of_one_decade_is_commoner_there_and_a_shared_one_nowhere():
+    documents = collection(120, (TRIAL, RACE), 1, "a") + collection(120, (TAKEOVER, RACE), 2, "b")
+    for document in documents:
+        document.date = "1921-05-01" if document.categories == ["a"] else "1935-05-01"
+    found = fabula.measure_homogeneity(documents, by="decade", stability_documents=0)
+    early, late = (found.categories[name] for name in ("1920s", "1930s"))
+    [trial], [takeover] = early.differences(), late.differences()
+    assert "arrest" in trial.events and "acquire" in takeover.events
+    assert trial.share == pytest.approx(0.5, abs=0.05) and trial.expected < 0.4
+    assert [item.events for item in late.differences("rarer")] == [trial.events]
+    assert trial.example.document.startswith("a") and "arrest" in trial.example.text
+    assert any("qualify" in item.events and item.share > 0.4 for item in early.prevalence)
 
 
 def test_save_and_load(result, tmp_path):
@@ -120,11 +134,15 @@ def test_bad_options_are_refused_before_the_input_is_read(options, tmp_path):
 def test_comparing_schemas():
     def schemas(**stories):
         parts = (collection(60, story, category=name) for name, story in stories.items())
-        return fabula.induce_schemas([document for part in parts for document in part])
+        return fabula.induce_schemas([document for part in parts for document in part], order=False)
 
     first = schemas(a=(TRIAL, RACE), b=(TAKEOVER, RACE))
     same = fabula.compare_schemas(first, first)
     assert [(p.first, p.second, p.jrf) for p in same.pairs] == [("a", "a", 1), ("b", "b", 1)]
     assert 0 < fabula.compare_schemas(first, first, across=True).pairs[1].jrf < 1
+    own = fabula.compare_schemas(first)
+    assert own.pairs == fabula.compare_schemas(first, first, across=True).pairs[1:2]
+    assert own.to_frame().iloc[:, :2].to_numpy().tolist() == [["a", "b"]]
+    assert len(own.to_frame("matches")) == len(first.categories["a"].schemas)
     assert fabula.compare_schemas(first, schemas(a=(TRIAL, RACE))).unpaired == ["b"]
     assert len(fabula.compare_schemas(first, schemas(c=(TRIAL, RACE))).pairs) == 2

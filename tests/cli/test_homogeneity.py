@@ -1,8 +1,9 @@
 import json
+import re
 
 import formulas
 import pytest
-from plots import collection
+from plots import RACE, TAKEOVER, TRIAL, collection
 
 from fabula import induce_schemas
 from fabula.corpus import write_corpus
@@ -26,8 +27,19 @@ def test_summary_and_files(fabula, corpus, tmp_path):
     assert "Category tiny has too little text: 2 documents" in err
     assert {path.name for path in tmp_path.iterdir()} == {
         "report.html", "result.json", "homogeneity.csv", "typicality.csv", "stability.csv",
-        "nastea.csv", "spread.csv",
+        "nastea.csv", "spread.csv", "prevalence.csv",
     }  # fmt: skip
+
+
+def test_decades_come_in_order_of_time_with_their_own_stories(fabula, tmp_path):
+    documents = collection(90, (TAKEOVER, RACE), 1, "a") + collection(90, (TRIAL,), 2, "b")
+    for document in documents:
+        document.date = "1921" if document.categories == ["a"] else "1935"
+    corpus = write_corpus(documents + collection(90, (RACE,), 3, "c"), tmp_path / "corpus").path
+    options = "--by", "decade", "--stability-documents", 0
+    _, out, _ = fabula("homogeneity", corpus, "-o", tmp_path / "out", *options)
+    assert re.findall(r"^(19\d0s|unknown)", out, re.M) == ["1920s", "1930s", "unknown"]
+    assert re.search(r"\n  1920s +\d\d.\d% +\d+.\d%  .*acquire", out)
 
 
 def test_json_has_the_promised_keys_and_no_nastea_without_gold(fabula, no_gold, tmp_path):
@@ -47,6 +59,8 @@ def test_another_result_is_not_overwritten_and_can_be_compared(fabula, no_gold, 
     status, out, _ = fabula("compare", tmp_path, tmp_path / "result.json", "--json")
     assert status == 0 and json.loads(out)["pairs"][0]["jrf"] == 1
     assert fabula("compare", tmp_path, tmp_path)[1].splitlines()[1].endswith("1.000")
+    status, _, err = fabula("compare", tmp_path)
+    assert status == 1 and "only one category" in err
     status, _, err = fabula("compare", tmp_path, tmp_path / "missing")
     assert status == 1 and "missing" in err and err.count("\n") == 1
 

@@ -55,7 +55,7 @@ def test_counts(case):
     counts, plain = case.counts, case.plain
     assert {case.name(x): n for x, n in enumerate(counts.slots) if n} == plain.slots
     rows = zip(owners(counts.pair_starts), counts.pairs, counts.weights, strict=True)
-    assert sorted((case.name(x), case.name(y), n, w) for x, (y, n), w in rows) == sorted(
+    assert sorted((case.name(x), case.name(y), n, w) for x, (y, n, _), w in rows) == sorted(
         (x, y, len(plain.attesting[pair]), pytest.approx(plain.weights[pair]))
         for pair in plain.seen
         for x in pair

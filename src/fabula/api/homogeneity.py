@@ -1,9 +1,9 @@
 """How formulaic each category is; how alike two sets of schemas are; NASTEA on its own."""
 
 from collections.abc import Iterator, Sequence
-from itertools import product
+from itertools import combinations, islice, product
 from pathlib import Path
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
 from msgspec.structs import astuple
 
@@ -13,22 +13,26 @@ from fabula.api.options import Location, SchemaOptions, Source, take_settings
 from fabula.api.results import Analysis
 from fabula.api.schemas import Schemas
 from fabula.corpus import whole_run
-from fabula.errors import InputError, TooLittleTextError
+from fabula.errors import InputError, TooLittleTextError, choose
 from fabula.formats.salience import read_gold
 from fabula.progress import Progress, silent
 from fabula.report import homogeneity as report
 from fabula.results import LeftOut, Table
-from fabula.schemas import nastea, stability
+from fabula.schemas import homogeneity_result, nastea, stability
 from fabula.schemas.homogeneity import FLAT, STABILITY_DOCUMENTS, THRESHOLD, Assessor
 from fabula.schemas.homogeneity_result import (
     Ablation,
     Assessment,
     Assessments,
-    Comparison,
     NasteaResult,
     Retrieval,
     Typicality,
 )
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MOST_PAIRS = 20_000  # of categories to compare
 
 _NO_GOLD = (
     "no document names its salient entities; they come with NITF, GUM and Reuters-21578, or "
@@ -48,6 +52,7 @@ _COLUMNS = {
     "stability": Ablation.__struct_fields__,
     "nastea": ("method", "top", *Retrieval.__struct_fields__),
     "spread": ("events", "documents", "share"),
+    "prevalence": ("schema", "events", "support", "share", "expected", "difference"),
 }
 
 
@@ -141,18 +146,59 @@ def check_stability_documents(most: int) -> None:
         )
 
 
-def compare_schemas(
-    first: Schemas | Location, second: Schemas | Location, *, across: bool = False
-) -> Comparison:
-    """How alike two results of `induce_schemas` are, by Fuzzy Jaccard and JRF.
+class Comparison(homogeneity_result.Comparison):
+    """Saved schemas, category against category."""
 
-    Categories of the same name are compared. With `across`, or if no name is on both sides, every
-    category of the first is compared with every one of the second.
+    def to_frame(self, table: str = "pairs") -> "pd.DataFrame":
+        """A row for each two categories; or, of "matches", for each schema of the first."""
+        import pandas as pd
+
+        choose("table", table, ("pairs", "matches"))
+        rows: list[tuple[Any, ...]]
+        if table == "pairs":
+            columns = ["first_schemas", "second_schemas", "fuzzy_jaccard", "jrf"]
+            rows = [(p.first, p.second, *p.schemas, p.fuzzy_jaccard, p.jrf) for p in self.pairs]
+        else:
+            columns = ["events", "best_match", "jaccard"]
+            rows = [
+                (p.first, p.second, ", ".join(events), ", ".join(match), jaccard)
+                for p in self.pairs
+                for events, match, jaccard in p.matches
+            ]
+        return pd.DataFrame(rows, columns=["first", "second", *columns])
+
+    def __repr__(self) -> str:
+        return f"<Comparison of {len(self.pairs):,} pairs of categories>"
+
+    def _repr_html_(self) -> str:
+        return self.to_frame().to_html(index=False, max_rows=60)
+
+
+def compare_schemas(
+    first: Schemas | Location, second: Schemas | Location | None = None, *, across: bool = False
+) -> Comparison:
+    """How alike sets of schemas from `induce_schemas` are, by Fuzzy Jaccard and JRF.
+
+    Of one result, each two categories are compared. Of two, those of the same name are; with
+    `across`, or if no name is on both sides, every category of the first with every one of the
+    second.
     """
-    one, other = _verb_sets(first), _verb_sets(second)
+    one = _verb_sets(first)
+    other = one if second is None else _verb_sets(second)
     pairs = [(name, name) for name in one if name in other]
-    if across or not pairs:
-        pairs = list(product(one, other))
+    if second is None or across or not pairs:
+        every = combinations(one, 2) if second is None else product(one, other)
+        pairs = list(islice(every, MOST_PAIRS + 1))
+        if len(pairs) > MOST_PAIRS:
+            raise InputError(
+                f"there are over {MOST_PAIRS:,} pairs of categories to compare; induce schemas for "
+                "fewer, as with --by and a longer period"
+            )
+    if not pairs:
+        raise InputError(
+            f"only one category of {first} has schemas; name a second result to compare it with, "
+            "or induce schemas by category, as with --by decade"
+        )
     return Comparison(
         [stability.agreement(a, one[a], b, other[b]) for a, b in pairs],
         sorted((one.keys() | other.keys()) - {name for pair in pairs for name in pair}),
@@ -227,6 +273,9 @@ def _rows(table: str, found: Assessment) -> Iterator[tuple[Any, ...]]:
         ):
             yield from ((method, top, *astuple(scores)) for top, scores in enumerate(curve, 1))
         yield from ((method, None, *astuple(scores)) for method, scores in tested.baselines.items())
+    elif table == "prevalence":
+        for number, item in enumerate(found.prevalence, 1):
+            yield number, ", ".join(item.events), *astuple(item)[1:5]
     elif table == "spread" and spread:
         for number, part in enumerate(spread.slices):
             yield ", ".join(part.events), part.documents, spread.share(number)

@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from fabula.cli.options import Input, Json, Output, Seed, describe, with_input
-from fabula.cli.terminal import counted, progress_bars, say, say_json, say_table, warn
+from fabula.cli.terminal import counted, progress_bars, say, say_json, say_struct, say_table, warn
 
 if TYPE_CHECKING:
-    from fabula.schemas.homogeneity_result import Assessments, Nastea, Retrieval
+    from fabula.schemas.homogeneity_result import Assessment, Assessments, Nastea, Retrieval
 
 _SHOWN = 30  # categories in the summary
 _NAMED = 12  # categories that are too small
+_DIFFERENCES = 12  # lines on schemas that are commoner in a category
 _TOPS = (1, 2, 5, 10, 50)
 
 Flat = Annotated[bool, Option("--flat", help="Ignore categories: pool all texts.")]
@@ -37,9 +38,12 @@ def homogeneity(
     """Tell the categories that are written to a formula from the varied ones.
 
     Gives each a score from 0 to 1, an interval and a verdict, beside the measures of Simonson and
-    Davis. Writes report.html, result.json and CSV tables.
+    Davis, and finds the stories that are commoner in one category than in the others. Writes
+    report.html, result.json and CSV tables.
 
     Example: fabula homogeneity articles/ -o out
+
+    Example: fabula homogeneity articles.csv --by decade -o decades
     """
     from fabula.annotators.pipeline import SCHEMA_LAYERS
     from fabula.api.homogeneity import Homogeneity, check_stability_documents, measure_homogeneity
@@ -72,8 +76,9 @@ def homogeneity(
 
 
 def summarise(result: "Assessments") -> None:
-    """The largest of the scored categories, in order of rank."""
+    """The largest of the scored categories, in order of rank, or of name if grouped by `--by`."""
     scored = {name: found for name, found in result.categories.items() if found.interval}
+    scored = dict(sorted(scored.items())) if result.by else scored
     shown = sorted(scored, key=lambda name: -scored[name].documents)[:_SHOWN]
     rows: list[list[Any]] = [["", "documents", "score", "95% interval", "verdict", "JRF"]]
     if not result.nastea_note:
@@ -94,6 +99,23 @@ def summarise(result: "Assessments") -> None:
         say(f"Near-copies of other documents, set aside: {copies:,}.")
     say("The score is the share of a document's events that others of its category foretell;")
     say(f"homogeneous is above {result.threshold}. JRF, the stability of schemas, grows with size.")
+    _say_differences({name: found for name, found in scored.items() if name in shown})
+
+
+def _say_differences(categories: dict[str, "Assessment"]) -> None:
+    if not any(found.prevalence for found in categories.values()):
+        return
+    commoner = {name: own for name, found in categories.items() if (own := found.differences())}
+    say()
+    if not commoner:
+        say("No schema is clearly commoner in one category, among documents of like length.")
+        return
+    say("Schemas commoner in a category: its share of documents with each, and the share expected.")
+    width = max(map(len, commoner))
+    for name, items in commoner.items():
+        for item in items[: min(3, max(1, _DIFFERENCES // len(commoner)))]:
+            shares = f"{item.share:6.1%} {item.expected:6.1%}"
+            say(f"  {name.ljust(width)}  {shares}  {', '.join(item.events)}")
 
 
 def _warn_of_gaps(result: "Assessments") -> None:
@@ -109,16 +131,21 @@ def _warn_of_gaps(result: "Assessments") -> None:
 
 def compare(
     first: Annotated[Path, Argument(metavar="SAVED", help="A result of `fabula schemas`.")],
-    second: Annotated[Path, Argument(metavar="OTHER", help="Another, or the same with --across.")],
+    second: Annotated[
+        Path | None, Argument(metavar="[OTHER]", help="Another.", show_default=False)
+    ] = None,
     across: Annotated[
         bool, Option("--across", help="Compare every category with every other.")
     ] = False,
     json: Json = False,
 ) -> None:
-    """Measure how alike two saved sets of schemas are.
+    """Measure how alike saved sets of schemas are.
 
-    Categories of the same name are compared; if there are none, all pairs are. With --json, each
-    schema is listed with its best match.
+    Of one result, each two categories are compared, such as its decades. Of two results, the
+    categories of the same name are, or all pairs if there are none. With --json, each schema is
+    listed with its best match.
+
+    Example: fabula compare out
 
     Example: fabula compare out-1990 out-2020
     """
@@ -128,7 +155,7 @@ def compare(
     if result.unpaired:
         warn(f"On one side only, and not compared: {', '.join(result.unpaired)}")
     if json:
-        _say_struct(result)
+        say_struct(result)
         return
     rows = [
         [p.first, p.second, "{:,} and {:,}".format(*p.schemas), p.fuzzy_jaccard, p.jrf]
@@ -137,6 +164,8 @@ def compare(
     say_table([["first", "second", "schemas", "Fuzzy Jaccard", "JRF"], *rows])
     say()
     say("JRF is about the share of its events that a schema has in common with its best match.")
+    say("Two samples of one category differ too, the more so if small. `fabula homogeneity` tests")
+    say("which schemas are commoner in which category.")
 
 
 @with_input
@@ -169,7 +198,7 @@ def nastea(
     if result.left_out:
         warn(f"Files, rows and categories left out: {len(result.left_out):,}; --json lists them.")
     if json:
-        _say_struct(result)
+        say_struct(result)
         return
     given = [layer for layer, origins in result.models.items() if "gold" in origins]
     say(f"{counted(result.documents, 'document')}. Gold names: {result.gold}.")
@@ -194,9 +223,3 @@ def _say_nastea(name: str, found: "Nastea") -> None:
 
 def _figures(scores: "Retrieval") -> list[str]:
     return [f"{x:.3f}" for x in (scores.precision, scores.recall, scores.f1, scores.macro_f1)]
-
-
-def _say_struct(result: object) -> None:
-    import msgspec
-
-    say_json(msgspec.json.format(msgspec.json.encode(result), indent=1).decode() + "\n")

@@ -78,10 +78,6 @@ def _best_type(s: Similarities, chain: Array) -> tuple[Array, np.float32]:
     """
     best, sums = np.zeros(len(s.attested), np.float32), np.zeros(len(s.attested), np.float32)
     strongest = np.float32(0)
-    if len(chain) == 1:
-        for i in range(s.typed_starts[chain[0]], s.typed_starts[chain[0] + 1]):
-            best[s.typed_other[i]] = max(best[s.typed_other[i]], s.bonus[i])
-        return best, strongest
     low, high, end = np.empty((3, len(chain)), np.int64)
     for k, c in enumerate(chain):
         high[k], end[k] = s.typed_starts[c], s.typed_starts[c + 1]
@@ -118,7 +114,12 @@ def narsim(s: Similarities, verbs: Array, chains: Array) -> Array:
     beta = np.float32(s.beta)
     best = np.full(len(s.attested), beta)
     for number in range(chains.max() + 1):
-        sims = chainsim(s, members(verbs, chains, number))
+        chain = members(verbs, chains, number)
+        if len(chain) == 1:  # most are, and then only the slot's own pairs can beat `beta`
+            for i in range(s.starts[chain[0]], s.starts[chain[0] + 1]):
+                best[s.other[i]] = max(best[s.other[i]], s.best_bonus[i] + s.untyped[i])
+            continue
+        sims = chainsim(s, chain)
         for x in range(len(best)):
             best[x] = max(best[x], sims[x])
     scores = np.zeros(len(best) // 3, np.float32)
@@ -135,12 +136,20 @@ def add_verb(s: Similarities, verbs: Array, chains: Array, verb: int) -> None:
     A slot that beats `beta` with no chain starts its own.
     """
     count = chains.max() + 1
-    fit = np.empty((count, 3), np.float32)
+    fit = np.zeros((count, 3), np.float32)
     for number in range(count):
-        sims = chainsim(s, members(verbs, chains, number))
+        chain = members(verbs, chains, number)
+        if len(chain) == 1:
+            for i in range(s.starts[chain[0]], s.starts[chain[0] + 1]):
+                if s.other[i] // 3 == verb:
+                    fit[number, s.other[i] % 3] = s.best_bonus[i] + s.untyped[i]
+        else:
+            sims = chainsim(s, chain)
+            for place in range(3):
+                fit[number, place] = sims[3 * verb + place]
         for place in range(3):
-            x = 3 * verb + place
-            fit[number, place] = sims[x] if s.attested[x] else -np.inf
+            if not s.attested[3 * verb + place]:
+                fit[number, place] = -np.inf
     row = 0
     while verbs[row] >= 0:
         row += 1

@@ -41,7 +41,7 @@ class Counts:
     filled: Array  # how often each slot is filled
     slots: Array  # how many entities fill each slot
     margins: Array  # the weight of all the pairs that a slot is in, those under `min_count` too
-    pairs: Array  # rows of (other slot, documents), sorted
+    pairs: Array  # rows of (other slot, documents, entities of its commonest type), sorted
     weights: Array  # the entities of each pair, with those of long chains counting for less
     pair_starts: Array
     typed: Array  # rows of (other slot, entities, type), sorted by type within a slot's run
@@ -104,7 +104,9 @@ def count(events: Events, settings: Settings, run: Run = here) -> Counts:
     x, y = _split(pairs.keys, size)
     pair, kind = _split(typed.keys, types)
     typed_starts, typed_rows = _both_ways(x[pair], y[pair], size, kind, typed.sums[:, 0])
-    pair_starts, (other, _, documents, weights) = _both_ways(x, y, size, 0 * x, *pairs.sums.T)
+    commonest = np.maximum.reduceat(typed.sums[:, 0], openings(pair))
+    pair_starts, (other, _, *columns) = _both_ways(x, y, size, 0 * x, commonest, *pairs.sums.T)
+    commonest, documents, weights = columns
     return Counts(
         verbs=[events.verbs[v] for v in verbs.tolist()],
         types=events.types,
@@ -115,7 +117,7 @@ def count(events: Events, settings: Settings, run: Run = here) -> Counts:
         filled=filled[verbs].ravel(),
         slots=np.bincount(_split(by_type.keys, types)[0], by_type.sums[:, 0], size).astype(int),
         margins=margins,
-        pairs=np.column_stack([other, documents]).astype(np.int32),
+        pairs=np.column_stack([other, documents, commonest]).astype(np.int32),
         weights=weights,
         pair_starts=pair_starts,
         typed=np.column_stack([typed_rows[n].astype(np.int32) for n in (0, 2, 1)]),

@@ -24,6 +24,7 @@ from fabula.schemas.homogeneity_result import (
 from fabula.schemas.induction import induce
 from fabula.schemas.passages import Chosen
 from fabula.schemas.presence import linked_events, presence
+from fabula.schemas.prevalence import Quotes, prevalence
 from fabula.schemas.reading import leaves, read_corpus, verb_events
 from fabula.schemas.result import Mark, Passage
 from fabula.schemas.settings import Settings
@@ -143,7 +144,10 @@ class Assessor:
         measured = stability(parts, settings, stability_documents, workers, progress)
         for name, figures in zip(tested, measured, strict=True):
             found[name].stability = figures
-        passages.quote(chosen, self.corpus, workers)
+        quotes = self._compare(found) if FLAT in found else []
+        passages.quote([*chosen, *(quote[1:] for quote in quotes)], self.corpus, workers)
+        for item, schema, _ in quotes:
+            [item.example] = schema.examples
         self._quote_openings()
         return dict(sorted(found.items(), key=lambda item: _rank(item[1])))
 
@@ -170,6 +174,24 @@ class Assessor:
             tasks[group] = work, self.parts[group]
         found = dict(reported("NASTEA", self.workers.each(tasks), len(tasks), self.progress))
         return {group: result for group in splits if (result := found[group])}
+
+    def _compare(self, found: dict[str, Assessment]) -> Quotes:
+        """Count the pooled schemas in the categories that have a score."""
+        pooled = np.full(len(self.events), -1)
+        pooled[self.rows[FLAT]] = np.arange(len(self.rows[FLAT]))
+        members = {
+            name: rows[rows >= 0]
+            for name, group in self.groups.items()
+            if name != FLAT and found[name].interval and (rows := pooled[group]).max() >= 0
+        }
+        if not members:
+            return []
+        work = partial(prevalence, self.settings, members)
+        done = self.workers.each({FLAT: (work, self.parts[FLAT])})
+        [(_, (counted, quotes))] = reported("Comparing categories", done, 1, self.progress)
+        for name, items in counted.items():
+            found[name].prevalence = items
+        return quotes
 
     def _explain(self, name: str, scores: typicality.Scores) -> Assessment:
         """The verdict, the verbs that give the score, and the documents at either end of it."""

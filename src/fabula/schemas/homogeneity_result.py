@@ -10,6 +10,7 @@ from fabula.schemas.settings import Settings
 from fabula.version import __version__
 
 Verdict = Literal["homogeneous", "heterogeneous", "undecided", "too little text"]
+Difference = Literal["commoner", "rarer"]
 Interval = tuple[float, float]  # 95%
 
 
@@ -95,6 +96,23 @@ class Typicality(Struct):
     copy_of: str | None = None
 
 
+class Prevalence(Struct):
+    """How often a category's documents support one of the schemas of all documents pooled."""
+
+    events: list[str]
+    support: int  # documents
+    share: float  # of the category's documents
+    expected: float  # the share among documents as long, in all categories
+    difference: Difference | None = None  # where chance would hardly give it
+    example: Passage | None = None
+
+
+def differences(items: list[Prevalence], kind: Difference) -> list[Prevalence]:
+    """Those that differ in this way, the furthest from what is expected first."""
+    found = (item for item in items if item.difference == kind)
+    return sorted(found, key=lambda item: -abs(item.share - item.expected))
+
+
 class Assessment(Struct, kw_only=True):
     """All that is found about one category."""
 
@@ -113,6 +131,10 @@ class Assessment(Struct, kw_only=True):
     most_typical: list[Exemplar] = []
     least_typical: list[Exemplar] = []
     typicality: list[Typicality] = []
+    prevalence: list[Prevalence] = []  # the same schemas in each category, where there are several
+
+    def differences(self, kind: Difference = "commoner") -> list[Prevalence]:
+        return differences(self.prevalence, kind)
 
 
 class Assessments(Header, kw_only=True):

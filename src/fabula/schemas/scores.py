@@ -23,6 +23,7 @@ class Similarities(NamedTuple):
     starts: Array
     other: Array
     untyped: Array
+    best_bonus: Array  # of each pair, over all types
     typed_starts: Array
     typed_other: Array
     type: Array
@@ -50,7 +51,7 @@ def discount(pmi: Array, documents: Array) -> Array:
 
 def pair_pmi(counts: Counts, settings: Settings) -> Array:
     """The PMI of each of `counts.pairs`."""
-    x, (y, documents) = owners(counts.pair_starts), counts.pairs.T
+    x, (y, documents, _) = owners(counts.pair_starts), counts.pairs.T
     if settings.smoothing:
         return discount(smoothed_pmi(counts, slot_vectors(counts), x, y, counts.weights), documents)
     total = max(counts.margins.sum(), 1)
@@ -60,16 +61,21 @@ def pair_pmi(counts: Counts, settings: Settings) -> Array:
 def weigh(counts: Counts, settings: Settings) -> Similarities:
     """The similarities that the germinators grow schemas from."""
     unseen = float(sim(0, 0, settings.type_weight))
+
+    def bonus(freq: Array) -> Array:
+        return (sim(0, freq, settings.type_weight) - unseen).astype(np.float32)
+
     other, freq, kind = counts.typed.T
     return Similarities(
         attested=counts.slots >= counts.min_count,
         starts=counts.pair_starts,
         other=counts.pairs[:, 0].astype(np.uint32),
         untyped=sim(pair_pmi(counts, settings), 0, settings.type_weight).astype(np.float32),
+        best_bonus=bonus(counts.pairs[:, 2]),
         typed_starts=counts.typed_starts,
         typed_other=other.astype(np.uint32),
         type=kind.copy(),
-        bonus=(sim(0, freq, settings.type_weight) - unseen).astype(np.float32),
+        bonus=bonus(freq),
         types=len(counts.types),
         unseen=unseen,
         beta=float(settings.beta),

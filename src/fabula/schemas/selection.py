@@ -68,7 +68,7 @@ class _Ties:
     """The rows of `Counts.pairs`, with the evidence that each gives a schema."""
 
     def __init__(self, counts: Counts, similarities: Similarities) -> None:
-        slot, (other, documents) = owners(counts.pair_starts), counts.pairs.T
+        slot, (other, documents, _) = owners(counts.pair_starts), counts.pairs.T
         self.verb = slot // 3
         self.evidence = np.maximum(similarities.untyped - similarities.unseen, 0) * documents**0.5
         # In units of min_count.
