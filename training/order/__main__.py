@@ -55,7 +55,7 @@ def of_usual(corpus: Corpus) -> Examples:
     for _, schemas, table in usual.categories(corpus):
         pairs = {pair for schema in schemas for pair in meetings.slot_pairs(schema)}
         known = [(a, b) for a, b in pairs if (a[0], b[0]) in signs and "PREP" not in (a[1], b[1])]
-        for (a, b), some in meetings.find(sorted(known), table, 0).items():
+        for (a, b), some in meetings.find(sorted(known), meetings.draw(table, 0)).items():
             examples |= dict.fromkeys(some, signs[a[0], b[0]] * USUAL / len(some) ** 0.5)
     return examples
 

@@ -2,7 +2,7 @@
 
     python -m training.order.score [--development] CORPUS...
 
-A pair counts once in each category, by the first schema in which two documents or more give it a
+A pair counts once in each category, by the first schema in which three documents or more give it a
 shared participant. The pairs are those that no weight was fitted to, unless --development is given.
 """
 

@@ -100,7 +100,7 @@ def lexicon() -> tuple[dict[str, str], set[str]]:
 
 def token_inputs(tree: Tree) -> tuple[Array, Array]:
     """For each token the codes of its traits, and the tokens that it sees. -1 is none."""
-    codes, neighbours = [], []
+    codes, neighbours = (np.empty((len(tree.words), width), np.int64) for width in (9, 4))
     lemmas, (kinds, verbs) = [lemma.lower() for lemma in tree.lemma], lexicon()
     for sentence in sentences(tree):
         for token in range(sentence.start, sentence.stop):
@@ -116,21 +116,24 @@ def token_inputs(tree: Tree) -> tuple[Array, Array]:
                 f"verb {lemmas[token] in verbs}",
                 f"phrase {[kinds.get(' '.join(lemmas[n : n + 2])) for n in (token - 1, token)]}",
             )
-            codes.append([code(trait) for trait in traits])
+            codes[token] = [code(trait) for trait in traits]
             marker = tree.child(token, "case", "mark", "prt", "det") if children else None
             seen = (token - 1, token + 1, head, -1 if marker is None else marker)
-            neighbours.append([n if sentence.start <= n < sentence.stop else -1 for n in seen])
-    return np.array(codes), np.array(neighbours)
+            neighbours[token] = [n if sentence.start <= n < sentence.stop else -1 for n in seen]
+    return codes, neighbours
 
 
 @lru_cache(maxsize=1)
 def read(tree: Tree, fold: Fold) -> Reading:
     vectors, (codes, neighbours) = word_vectors(tree), token_inputs(tree)
-    blocks = []
+    whole: list[Array] = []  # filled block by block, since a book's states are too large to copy
     for block in _blocks(tree):
         rows = slice(block[0].start, block[-1].stop)
         local = np.maximum(neighbours[rows] - rows.start, -1)
         inputs = {"vectors": vectors[rows], "codes": codes[rows], "neighbours": local}
-        blocks.append(network("tokens.onnx", fold).run(None, inputs))
-    states, places, classes = map(np.concatenate, zip(*blocks, strict=True))
+        outputs = network("tokens.onnx", fold).run(None, inputs)
+        whole = whole or [np.empty((len(codes), *x.shape[1:]), x.dtype) for x in outputs]
+        for array, output in zip(whole, outputs, strict=True):
+            array[rows] = output
+    states, places, classes = whole
     return Reading(states, places, classes.argmax(axis=1))

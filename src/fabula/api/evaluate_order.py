@@ -16,7 +16,7 @@ from fabula.document import Document
 from fabula.errors import InputError
 from fabula.formats import matres, timebank_dense
 from fabula.patterns import witnesses
-from fabula.patterns.order import Ordering, Tally, Vote
+from fabula.patterns.order import Ordering, Tally, Verbs, Vote
 from fabula.progress import Progress, silent
 from fabula.schemas.reading import COLUMNS, read_events
 from fabula.schemas.result import ALL, Role, Schema
@@ -24,13 +24,12 @@ from fabula.schemas.settings import STOP_VERBS
 from fabula.version import __version__
 
 OFTEN = 5
-Verbs = tuple[str, str]  # in alphabetical order
 
 
 class Label(NamedTuple):
     """Two verbs of a text whose events people have put in order."""
 
-    verbs: Verbs
+    verbs: Verbs  # in alphabetical order
     sign: int  # 1 if the first starts first, and otherwise -1
     shared: bool  # the two have a participant in common
 

@@ -159,7 +159,7 @@ def induce_schemas(
     The method is that of Chambers and Jurafsky (2009), as Simonson and Davis apply it.
 
     Args:
-        source: Sourcething that `fabula.annotate` takes, or the corpus that it returns.
+        source: Anything that `fabula.annotate` takes, or the corpus that it returns.
         output: A folder to save the result in, and to keep the annotated corpus for the next run.
         flat: Ignore categories. Otherwise each has its own counts and schemas.
         paper: Start from the settings of Simonson and Davis, not from fabula's.

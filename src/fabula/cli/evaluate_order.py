@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument
 
-from fabula.cli.options import Jobs, Json, Seed
+from fabula.cli.options import Jobs, Json, Scheduler, Seed
 from fabula.cli.terminal import counted, progress_bars, say, say_json, say_table
 
 
@@ -17,6 +17,7 @@ def schema_order(
     ] = None,
     seed: Seed = 0,
     jobs: Jobs = None,
+    scheduler: Scheduler = None,
     json: Json = False,
 ) -> None:
     """The usual order of two verbs, against held-out MATRES and TimeBank-Dense pairs.
@@ -26,8 +27,9 @@ def schema_order(
     import msgspec
 
     from fabula.api.evaluate_order import evaluate_order
+    from fabula.corpus import running
 
-    with progress_bars() as progress:
+    with running(None, scheduler), progress_bars() as progress:
         result = evaluate_order(gold, texts or [], seed=seed, jobs=jobs, progress=progress)
     if json:
         say_json(msgspec.json.format(msgspec.json.encode(result)).decode() + "\n")

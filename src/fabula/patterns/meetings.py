@@ -57,18 +57,22 @@ def slot_pairs(schema: Schema) -> dict[SlotPair, tuple[int, int]]:
     }
 
 
-def find(pairs: Sequence[SlotPair], table: Events, seed: int) -> dict[SlotPair, list[Meeting]]:
-    """For each pair, its closest meeting in each of a few random documents, the near ones first.
+def draw(table: Events, seed: int) -> Events:
+    """The documents in random order.
 
     A document's lot depends on its id alone. So all pairs favour the same documents, whose
     sentences then serve many, and a corpus that grows keeps most of its sample.
     """
-    number = table.verb_numbers
+    lots = [blake2b(f"{seed} {id}".encode(), digest_size=8).digest() for id in table.ids]
+    return table.select(np.argsort(np.frombuffer(b"".join(lots), "<u8"), kind="stable"))
+
+
+def find(pairs: Sequence[SlotPair], drawn: Events) -> dict[SlotPair, list[Meeting]]:
+    """For each pair, its closest meeting in the first documents that have one, near ones first."""
+    number = drawn.verb_numbers
     known = [pair for pair in pairs if all(verb in number for verb, _ in pair)][:_SOUGHT]
     slots = [[3 * number[verb] + SLOTS.index(slot) for verb, slot in pair] for pair in known]
     ends = np.array(slots, np.int64).reshape(-1, 2)
-    lots = [blake2b(f"{seed} {id}".encode(), digest_size=8).digest() for id in table.ids]
-    drawn = table.select(np.argsort(np.frombuffer(b"".join(lots), "<u8"), kind="stable"))
     out = np.zeros((len(known), 2, KEPT, 7), np.int64)
     kept, done = np.zeros((len(known), 2), np.int64), 0
     for block in drawn.blocks():

@@ -3,25 +3,26 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from fabula.corpus import Corpus
-from fabula.patterns import meetings, witnesses
+from fabula.patterns import climax, meetings, witnesses
 from fabula.patterns.meetings import Meeting, SlotPair
 from fabula.patterns.witnesses import MODELLED, PLAIN, Witness
 from fabula.progress import Progress, silent
 from fabula.schemas.result import Cause, Mark, Order, Passage, Schema
 from fabula.schemas.table import Events
-from fabula.storylines.timeline import acyclic, closure, depths
 
 FIRM = 0.6  # the least strength of an ordered pair
-LEAST = 2  # documents for an order or a cause link
-LINKED = 0.4  # the least probability of a plot link
+LEAST, LEAST_LINKS = 3, 2  # documents for an order, and for a cause link
+LINKED = 0.35  # the least probability of a plot link
 EXAMPLES = 2
-_OPENING = 2  # sentences
+
+Verbs = tuple[str, str]
 
 
 class Tally(NamedTuple):
@@ -59,7 +60,7 @@ class Vote(NamedTuple):
         return (one < other) == self.forward
 
 
-Votes = dict[tuple[str, str], list[Vote]]
+Votes = dict[Verbs, list[Vote]]
 
 
 class Ordering:
@@ -71,7 +72,10 @@ class Ordering:
 
     def visit(self, name: str, schemas: list[Schema], table: Events) -> None:
         pairs = dict.fromkeys(pair for schema in schemas for pair in meetings.slot_pairs(schema))
-        found = meetings.find(list(pairs), table, self._seed)
+        drawn = meetings.draw(table, self._seed)
+        found, openings = meetings.find(list(pairs), drawn), climax.openings(drawn)
+        for schema in schemas:
+            schema.climax = climax.opener(schema, openings)
         verbs = Counter((a[0], b[0]) for (a, b), some in found.items() for _ in some)
         enough = {(a, b): some for (a, b), some in found.items() if verbs[a[0], b[0]] >= LEAST}
         self.categories.append((schemas, enough))
@@ -87,6 +91,7 @@ class Ordering:
         """Give the schemas their order, cause links and climax. `folder` keeps the verdicts."""
         for schema, cast in self.hear(corpus, folder, jobs, progress):
             arrange(schema, cast)
+            schema.climax = schema.climax or climax.hub(schema)
 
     def hear(
         self, corpus: Corpus, folder: Path | None, jobs: int | None, progress: Progress
@@ -101,7 +106,7 @@ class Ordering:
 
 def votes(schema: Schema, heard: Mapping[SlotPair, Sequence[Witness]]) -> Votes:
     """For two verbs in either order, one vote from each document, by its foremost role."""
-    found: defaultdict[tuple[str, str], dict[str, Vote]] = defaultdict(dict)
+    found: defaultdict[Verbs, dict[str, Vote]] = defaultdict(dict)
     for (one, other), roles in meetings.slot_pairs(schema).items():
         for witness in heard.get((one, other), ()):
             id = witness.meeting.document
@@ -111,23 +116,35 @@ def votes(schema: Schema, heard: Mapping[SlotPair, Sequence[Witness]]) -> Votes:
 
 
 def arrange(schema: Schema, cast: Votes) -> None:
-    """Firm pairs are taken strongest first unless they close a cycle, and imply the rest."""
-    events = schema.events
+    """Set the order of a schema's events, and the cause links among those that are firm."""
     tallies = {verbs: Tally.of([vote.odds for vote in some]) for verbs, some in cast.items()}
-    edges = acyclic(
-        {(events.index(a), events.index(b)): t.strength for (a, b), t in tallies.items() if t.firm}
-    )
-    depth = depths(edges)
+    pairs = partial_order(tallies)
+    earlier = Counter(after for _, after in pairs)
     schema.order, schema.causes = [], []
-    for a, b in sorted(closure(edges), key=lambda edge: ([depth[end] for end in edge], edge)):
-        verbs = events[a], events[b]
-        support, against, _ = tallies.get(verbs, Tally(0, 0, 0))
+    for verbs in sorted(pairs, key=lambda verbs: ([earlier[verb] for verb in verbs], verbs)):
+        tally = tallies.get(verbs, Tally(0, 0, 0))
         agreeing = sorted((v for v in cast.get(verbs, ()) if v.odds > 0), key=_clearest)
         shown = _examples(agreeing[:1], verbs)
-        schema.order.append(Order(*verbs, support, against, (a, b) not in edges, shown))
-        if cause := _cause(verbs, cast.get(verbs, ())):
+        schema.order.append(Order(*verbs, tally.support, tally.against, not tally.firm, shown))
+        if tally.firm and (cause := _cause(verbs, cast[verbs])):
             schema.causes.append(cause)
-    schema.climax = _climax(schema, cast)
+
+
+def partial_order(tallies: Mapping[Verbs, Tally]) -> set[Verbs]:
+    """Firm pairs, strongest first, each with all that it implies.
+
+    One is passed over if it would close a cycle, or imply a pair that most documents have the other
+    way round: what holds of two events in some texts need not chain with what holds in others.
+    """
+    denied = {verbs for verbs, tally in tallies.items() if tally.against > max(tally.support, 1)}
+    pairs: set[Verbs] = set()
+    for first, second in sorted(tallies, key=lambda verbs: (-tallies[verbs].strength, verbs)):
+        if tallies[first, second].firm and (second, first) not in pairs:
+            before = {first, *(a for a, b in pairs if b == first)}
+            implied = {*product(before, {second, *(b for a, b in pairs if a == second)})}
+            if not implied & denied:
+                pairs |= implied
+    return pairs
 
 
 def without_quotes(schema: Schema) -> Schema:
@@ -136,32 +153,14 @@ def without_quotes(schema: Schema) -> Schema:
     return replace(schema, order=order, causes=[replace(x, examples=[]) for x in schema.causes])
 
 
-def _cause(verbs: tuple[str, str], cast: Sequence[Vote]) -> Cause | None:
+def _cause(verbs: Verbs, cast: Sequence[Vote]) -> Cause | None:
     """A link must be usual where the two events are told together, and not just occur."""
     judged = [(link, vote) for vote in cast if (link := vote.witness.verdict.link) is not None]
     linked = [(link, vote) for link, vote in judged if link >= LINKED and vote.odds > 0]
-    if len(linked) < max(LEAST, len(judged) / 3):
+    if len(linked) < max(LEAST_LINKS, len(judged) / 2):
         return None
     best = [vote for _, vote in sorted(linked, key=lambda item: -item[0])[:EXAMPLES]]
     return Cause(*verbs, len(linked), len(judged), _examples(best, verbs))
-
-
-def _climax(schema: Schema, cast: Votes) -> str | None:
-    """The event that most plot links touch and that articles open with, if one stands out."""
-    weight: Counter[str] = Counter()
-    for link in schema.causes:
-        weight.update({link.cause: link.support, link.effect: link.support})
-    openings = {
-        (verbs[0], vote.witness.meeting.document)
-        for verbs, some in cast.items()
-        for vote in some
-        if vote.witness.meeting.sentences[not vote.forward] < _OPENING
-    }
-    weight.update(verb for verb, _ in openings)
-    (_, second), (verb, first) = sorted([("", 0), ("", 0), *weight.items()], key=lambda x: x[1])[
-        -2:
-    ]
-    return verb if first >= max(2 * LEAST, 1.5 * second) else None
 
 
 def _clearest(vote: Vote) -> tuple[bool, float]:
@@ -171,7 +170,7 @@ def _clearest(vote: Vote) -> tuple[bool, float]:
     return sign * (cues.given + cues.dates) <= 0, length / 100 - vote.odds
 
 
-def _examples(cast: Iterable[Vote], verbs: tuple[str, str]) -> list[Passage]:
+def _examples(cast: Iterable[Vote], verbs: Verbs) -> list[Passage]:
     passages = []
     for (meeting, verdict, title, texts), roles, forward in cast:
         ends = verbs if forward else verbs[::-1]

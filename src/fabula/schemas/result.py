@@ -103,7 +103,8 @@ class Schema(Struct):
             length, support, run = best[pair.before]
             longer = length + 1, support + pair.support - pair.against, [*run, pair.after]
             best[pair.after] = max(best[pair.after], longer)
-        return max(best.values())[2] if self.order else []
+        runs = ((n, self.climax in run, support, run) for n, support, run in best.values())
+        return max(runs)[-1] if self.order else []
 
 
 class Match(Struct):
