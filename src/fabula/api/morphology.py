@@ -1,5 +1,6 @@
 """The functions that a set of tales is built from, and each tale in Propp's terms."""
 
+import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
@@ -173,9 +174,12 @@ def learn_morphology(
 
 
 def default_split(source: object) -> str | None:
-    """A file that is a collection is cut into its tales. A stored corpus has been read already."""
+    """A file that is a collection is cut into its tales. Texts and stored corpora stay whole."""
     items = source if isinstance(source, list | tuple) else [source]
-    return "tales" if any(_as_corpus(item) is None for item in items) else None
+    paths = [os.path.expanduser(item) for item in items if isinstance(item, str | os.PathLike)]  # noqa: PTH111
+    return (
+        "tales" if any(_as_corpus(path) is None for path in filter(os.path.exists, paths)) else None
+    )
 
 
 def check_request(
