@@ -18,6 +18,12 @@ from news import report, story
         ("Gray was accused of [stealing=e] a car.", "Gray was accused of stealing car"),
         ("Prosecutors claim that Gray [stole=e] a car.", "Gray stole car (unconfirmed)"),
         ("Tom Gray met Sam Hill. He [stole=e] a car.", "He stole car"),
+        ("The firm [offered=e] £410 million for it.", "firm offered £410 million for it"),
+        ("The fire [cost=e] more than $1.2 billion.", "fire cost more than $1.2 billion"),
+        ("A 6. 1-magnitude [quake=e] struck Aceh.", "6. 1-magnitude quake struck Aceh"),
+        ("Two firms [merged=e] in an all-stock deal.", "Two firms merged in all-stock deal"),
+        ("Shares [fell=e] 12 percent on Monday.", "Shares fell 12 percent"),
+        ("Cranes [stood=e] idle at the port.", "Cranes stood idle at port"),
     ],
 )
 def test_label(sentence, label):

@@ -36,7 +36,7 @@ protest demonstration/n
 arrest detain apprehend
 charge/v charge/n indict
 convict guilty
-jail imprison incarcerate
+sentence jail/v imprison incarcerate sentencing
 trial/n retrial/n
 investigate probe inquiry/n look_into/v
 sue lawsuit

@@ -2,10 +2,11 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 
 from fabula.annotators.models import DEFAULT_PARSER
 from fabula.api.evaluate import Paths
@@ -18,16 +19,19 @@ from fabula.api.evaluate_storylines import (
     read_articles,
     read_gold,
 )
+from fabula.document import GOLD
 from fabula.errors import InputError
 from fabula.formats import ecbplus
 from fabula.metrics import Score, bootstrap
 from fabula.patterns import kinds
 from fabula.patterns.stories import find
-from fabula.patterns.story_evaluation import nearest_is_twin, pair_counts
+from fabula.patterns.story_evaluation import GoldOrder, nearest_is_twin, pair_counts
+from fabula.patterns.story_result import Part
 from fabula.progress import Progress, silent
 from fabula.storylines.articles import Article
 from fabula.storylines.build import storyline
 from fabula.storylines.coreference import gather
+from fabula.storylines.network import Array
 from fabula.storylines.result import Storyline
 from fabula.storylines.story import Story
 from fabula.storylines.terms import rarity
@@ -63,21 +67,39 @@ def patterns(gold: Paths, parser: str = DEFAULT_PARSER, progress: Progress = sil
         "gold stories": true,
         "one article each": [pile[:1] for pile in true],
     }
-    rows = []
+    order = GoldOrder([key for key in keys if key.layers.get("plot_links") == GOLD])
+    rows, sides = [], []
     for done, (setting, piles) in enumerate(settings.items()):
         progress("Scoring", done, len(settings))
         told = [_tell(pile, number) for number, pile in enumerate(piles)]
-        rows += [_row(name, setting, told, topics) for name in _METHODS]
+        stories = {one.story.id: one.story for one in told if one}
+        merged = find(list(stories.values()))
+        groups = [[int(member.story) for member in pattern.members] for pattern in merged]
+        for name, method in _METHODS.items():
+            vectors = kinds.vectors(method(one) if one else {} for one in told)
+            grouped = groups if name == "fabula" else _tuned_groups(vectors, topics)
+            rows.append(_twin_row(f"{name}: {setting}", vectors, grouped, topics))
+        if not done:
+            sides = [
+                (topics[int(member.story)], *pair)
+                for pattern in merged
+                for member in pattern.members
+                for pair in order.sides(pattern, member, stories[member.story])
+            ]
     progress("Scoring", len(settings), len(settings))
     chance = 1 / (len(topics) - 1)
-    rows.append(Row("chance", chance, (chance, chance), {"odd topics": chance}))
+    # Were all stories put in one kind, every twin would be with its own.
+    lumped = Score.of(*pair_counts([range(len(topics))], topics, np.array(topics) % 2 == 0))
+    rows.append(_row("chance, or all in one kind", [(topic, chance) for topic in topics], lumped))
+    rows += _side_rows(sides)
     protocol = (
         f"The {sum(topic % 2 == 0 for topic in topics)} stories of the even topics, each against "
         f"the other {len(topics) - 1}; settings were chosen on the odd topics. All layers come "
-        "from raw text, by weights that never saw the topic. Precision and recall are of the "
-        "pairs in one kind, against the twins."
+        "from raw text, by weights that never saw the topic. The score is how often the "
+        "nearest is the twin; precision and recall are of the pairs in one kind, against the "
+        "twins. If ESC is named too, its links score the sides of steps."
     )
-    return Evaluation("patterns", protocol, "twin is nearest", len(keys), rows)
+    return Evaluation("patterns", protocol, "score", len(keys), rows)
 
 
 def _story(id: str) -> tuple[int, bool]:
@@ -109,24 +131,46 @@ _METHODS: dict[str, Callable[[_Told], kinds.Signature]] = {
 }
 
 
-def _row(name: str, setting: str, told: Sequence[_Told | None], topics: list[int]) -> Row:
-    rows = kinds.vectors(_METHODS[name](one) if one else {} for one in told)
-    right = nearest_is_twin(rows, topics)
+def _tuned_groups(rows: sparse.csr_array, topics: list[int]) -> list[list[int]]:
+    """A baseline's kinds, at the threshold that is best on the odd topics."""
+    odd = np.array(topics) % 2 == 1
+    places = np.flatnonzero(odd)
+
+    def f1(least: float) -> float:
+        groups = [places[group].tolist() for group in kinds.clusters(rows[places], least)]
+        return Score.of(*pair_counts(groups, topics, odd)).f1
+
+    return kinds.clusters(rows, max(_THRESHOLDS, key=f1))
+
+
+def _twin_row(name: str, rows: sparse.csr_array, groups: list[list[int]], topics: list[int]) -> Row:
     even = np.array(topics) % 2 == 0
-    if name == "fabula":
-        found = find([one.story for one in told if one])
-        groups = [[int(member.story) for member in pattern.members] for pattern in found]
-    else:
-        odd = np.flatnonzero(~even)
-
-        def f1(least: float) -> float:
-            some = [odd[group].tolist() for group in kinds.kinds(rows[odd], least)]
-            return Score.of(*pair_counts(some, topics, ~even)).f1
-
-        groups = kinds.kinds(rows, max(_THRESHOLDS, key=f1))
     score = Score.of(*pair_counts(groups, topics, even))
-    table = [(right[some].sum(), len(some)) for some in gather(topics) if even[some[0]]]
-    interval = bootstrap(table, lambda total: total[0] / total[1])
+    return _row(name, [*zip(topics, nearest_is_twin(rows, topics), strict=True)], score)
+
+
+def _side_rows(sides: list[tuple[int, Part, Part]]) -> Iterator[Row]:
+    """Of the steps that a pattern puts on a side, the share on the annotated one."""
+    placed = [one for one in sides if one[1] != "unplaced"]
+    if len({topic % 2 for topic, *_ in placed}) == 2:
+        always = [(topic, "after", truth) for topic, _, truth in placed]
+        linked = sum(topic % 2 == 0 for topic, *_ in sides)
+        for name, guesses in (("fabula", placed), ("always after", always)):
+            right = [(topic, float(guess == truth)) for topic, guess, truth in guesses]
+            even = [credit for topic, credit in right if topic % 2 == 0]
+            score = Score.of(sum(even), len(even), sum(even), linked)
+            yield _row(f"{name}: the side of {len(even)} steps", right, score)
+
+
+def _row(name: str, credits: list[tuple[int, float]], score: Score) -> Row:
+    totals: defaultdict[int, Array] = defaultdict(lambda: np.zeros(2))
+    for topic, credit in credits:
+        totals[topic] += credit, 1
+    even, odd = ([totals[t] for t in totals if t % 2 == parity] for parity in (0, 1))
+
+    def share(total: Array) -> float:
+        return float(total[0] / total[1])
+
     parts = {"precision": score.precision, "recall": score.recall}
-    parts = {"odd topics": float(right[~even].mean()), **parts}
-    return Row(f"{name}: {setting}", float(right[even].mean()), interval, parts)
+    parts = {"odd topics": share(np.sum(odd, axis=0)), **parts}
+    return Row(name, share(np.sum(even, axis=0)), bootstrap(even, share), parts)

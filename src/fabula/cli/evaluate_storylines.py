@@ -34,7 +34,9 @@ def climax(gold: Gold, parser: Parser = Input.parser, json: Json = False) -> Non
 def patterns(gold: Gold, parser: Parser = Input.parser, json: Json = False) -> None:
     """Story patterns: how often the story most like one of ECB+ is the other of its topic.
 
-    Example: fabula evaluate patterns ecbplus
+    With ESC too, it also scores whether steps stand on the right side of the climax.
+
+    Example: fabula evaluate patterns esc/annotated_data/v1.0 ecbplus
     """
     _evaluate("patterns", gold, parser, json)
 

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from typing import TypeVar
 
 import numpy as np
@@ -10,9 +10,11 @@ from scipy import sparse
 
 from fabula.patterns.families import family, rarity
 from fabula.storylines.coreference import gather
+from fabula.storylines.network import Array
 from fabula.storylines.result import Storyline
 
-KIN = 0.2  # the least mean cosine between two groups of stories that are of one kind
+KIN = 0.24  # the least mean cosine between two groups of one kind, were they told in full
+_PARTIAL = 1.5  # articles that tell half of a story
 _MOST = 40  # events in a signature, and links, so that a long story is not like every other
 _LINK_WEIGHT = 0.5
 
@@ -60,7 +62,29 @@ def vectors(signatures: Iterable[Signature]) -> sparse.csr_array:
     return sparse.csr_array((values, columns, starts), shape=(len(starts) - 1, len(numbers)))
 
 
-def kinds(rows: sparse.csr_array, least: float = KIN) -> list[list[int]]:
+def kinds(rows: sparse.csr_array, articles: Array) -> Iterator[list[int]]:
+    """The groups of two or more stories, from their rows and the number of articles in each.
+
+    One article tells only part of its story, which makes two stories look less alike than they are.
+    The cosines are corrected for that, so a group must also be closer than chance would make it.
+    """
+    told = articles / (articles + _PARTIAL)
+    # The nearest of many stories is nearer than the nearest of a few.
+    chance = 0.18 + 0.025 * math.log(max(len(articles), 1))
+    for group in clusters(sparse.csr_array(rows / np.sqrt(told)[:, None]), KIN):
+        while len(group) > 1:
+            likeness = typicality(rows[group])
+            evidence = (len(group) - 1) / np.mean(1 / articles[group])
+            strays = int((likeness < chance / math.sqrt(evidence)).sum())
+            if not strays:
+                yield group
+                break
+            # The worst go first, since they make the others look worse.
+            kept = np.argsort(likeness, kind="stable")[(strays + 3) // 4 :]
+            group = [group[place] for place in sorted(kept)]
+
+
+def clusters(rows: sparse.csr_array, least: float) -> list[list[int]]:
     """Average-link clusters, by the nearest-neighbour chain, which holds no table of all pairs.
 
     A group with no neighbour near enough is done, since no merge of others can bring one nearer.
@@ -94,7 +118,7 @@ def kinds(rows: sparse.csr_array, least: float = KIN) -> list[list[int]]:
     return gather(label.tolist())
 
 
-def typicality(rows: sparse.csr_array) -> Sequence[float]:
+def typicality(rows: sparse.csr_array) -> Array:
     """The mean cosine of each row with the others."""
     others = rows @ rows.sum(axis=0) - rows.power(2).sum(axis=1)
-    return list((others / (rows.shape[0] - 1)).round(3).tolist())
+    return np.round(others / (rows.shape[0] - 1), 3)

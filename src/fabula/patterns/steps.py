@@ -14,7 +14,7 @@ from fabula.storylines.result import FIRM, Event, Mention, Storyline
 
 USUAL = 0.4  # the share of a kind's stories that must tell of a step; two at least
 STEPS = 10  # families in a pattern, at most
-_WEAKEST = 0.15  # beside the weightiest step
+_WEAKEST = 0.3  # the least weight of a step, beside that of the second weightiest
 SURE = 1.5  # the lead that a date gives, or the links of several articles
 BEFORE, UNKNOWN, AFTER = -1, 0, 1
 
@@ -110,19 +110,21 @@ def _usual(occurrences: Sequence[Occurrence], least: int) -> list[str]:
             total = sum(math.sqrt(min(weight, ranked[1])) for weight in ranked)
             scores[name] = total * math.sqrt(rarity(name))
     best = sorted(scores, key=lambda name: (-scores[name], name))[:STEPS]
-    return [name for name in best if scores[name] >= _WEAKEST * scores[best[0]]]
+    return [name for name in best if scores[name] >= _WEAKEST * scores[best[:2][-1]]]
 
 
 def _climax(
     stories: Sequence[Storyline], told: Sequence[list[Occurrence]], usual: list[str]
 ) -> str:
-    """The family of the most climaxes. Of two that tie, the weightier."""
+    """Of the families that most stories have, that of the most climaxes, or else the weightier."""
     votes: defaultdict[str, float] = defaultdict(float)
     for story, some in zip(stories, told, strict=True):
         for one in some:
             if one.event.id in story.climax:
                 votes[one.family] += len(one.mentions) / len(one.event.mentions) / len(story.climax)
-    return max(usual, key=lambda name: round(votes[name]))
+    counts = Counter(name for some in told for name in {one.family for one in some})
+    common = [name for name in usual if 3 * counts[name] >= 2 * counts.most_common(1)[0][1]]
+    return max(common, key=lambda name: round(votes[name]))
 
 
 def _sided(story: Storyline, told: list[Occurrence], peak: str) -> list[Occurrence]:
@@ -138,8 +140,9 @@ def _sided(story: Storyline, told: list[Occurrence], peak: str) -> list[Occurren
     leads = account.leads(story.links, story.time_links)
 
     def dated(event: Event) -> float:
-        apart = event.dates and account.apart(event, climax, 0 if climax.dates else RECENT)
-        return math.copysign(SURE, event.index - climax.index) if apart else 0.0
+        if not account.apart(event, climax, 0 if event.dates and climax.dates else RECENT):
+            return 0.0
+        return math.copysign(SURE if event.dates else FIRM, event.index - climax.index)
 
     retold = [one.event.id for one in peaks if not dated(one.event)]
 

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from statistics import fmean
 
+import numpy as np
 from msgspec.structs import replace
 
 from fabula.patterns import kinds, steps
@@ -11,6 +12,7 @@ from fabula.patterns.families import word
 from fabula.patterns.steps import AFTER, BEFORE, Occurrence
 from fabula.patterns.story_result import Member, Part, Pattern, Status, Step, StepLink, Telling
 from fabula.progress import Progress, silent
+from fabula.storylines.network import Array
 from fabula.storylines.result import FIRM, Mention, Storyline
 
 LEAST_STEPS = 3  # that a story must share with a pattern: fewer are often shared by chance
@@ -22,7 +24,7 @@ _STATUS: dict[str, Status] = {"UNCERTAIN": "alleged", "HYPOTHETICAL": "planned"}
 def find(stories: Sequence[Storyline], progress: Progress = silent) -> list[Pattern]:
     """The patterns, those with the most stories first. A story is in one, or in none."""
     rows = kinds.vectors(map(kinds.signature, stories))
-    groups = [group for group in kinds.kinds(rows) if len(group) > 1]
+    groups = list(kinds.kinds(rows, np.array([len(story.documents) for story in stories])))
     found = []
     for number, group in enumerate(groups, 1):
         while len(group) > 1:  # until each story that is left fits the pattern of them all
@@ -48,7 +50,7 @@ def select(patterns: Sequence[Pattern], stories: set[str]) -> list[Pattern]:
 
 
 def _pattern(
-    id: str, stories: list[Storyline], merged: list[list[Occurrence]], likeness: Sequence[float]
+    id: str, stories: list[Storyline], merged: list[list[Occurrence]], likeness: Array
 ) -> Pattern:
     drafts = [(_step(found, found is merged[0]), found) for found in merged]
     name = ", ".join(list(dict.fromkeys(step.name for step, _ in drafts))[:3])
@@ -60,7 +62,7 @@ def _pattern(
             told[story].append(_telling(step.id, some))
     ordered = [step for step, _ in drafts]
     members = []
-    for story, has, share in zip(stories, told, likeness, strict=True):
+    for story, has, share in zip(stories, told, likeness.tolist(), strict=True):
         lacks = [step.id for step in ordered if all(one.step != step.id for one in has)]
         members.append(Member(story=story.id, likeness=share, has=has, lacks=lacks))
     return Pattern(
@@ -100,9 +102,12 @@ def _step(found: list[Occurrence], climax: bool) -> Step:
 
 
 def _outweighs(leads: list[float], opposed: list[float], stories: int) -> bool:
-    """A side needs a fifth of the stories, over twice the other's, and two unless one is sure."""
-    enough = len(leads) > 1 or any(abs(lead) >= steps.SURE for lead in leads)
-    return enough and len(leads) > 2 * len(opposed) and 5 * len(leads) >= stories
+    """A side needs a quarter of the stories, and over twice those of the other.
+
+    One story is enough only if it is sure, and one of two.
+    """
+    enough = len(leads) > 1 or (stories == 2 and any(abs(lead) >= steps.SURE for lead in leads))
+    return enough and len(leads) > 2 * len(opposed) and 4 * len(leads) >= stories
 
 
 def _place(stories: list[Storyline], found: list[Occurrence]) -> float:

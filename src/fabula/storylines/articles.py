@@ -22,6 +22,7 @@ SURE = 0.5  # a predicted anchor below this helps to place an event, but gives i
 _WINDOW = 5  # tokens to either side of a trigger
 _ASIDES = {"REPORTING", "ASPECTUAL", "CAUSATIVE", "PERCEPTION", "GENERIC"}
 _PAGE_WORDS = {"updated", "update", "published", "posted", "modified", "click", "contributed"}
+_SCENES = {"when", "after", "while", "although", "though"}
 _DEPENDENTS = {"compound", "amod", "nummod", "poss", "nmod", "appos", "conj", "unmarked"}
 
 
@@ -68,6 +69,7 @@ class Mention:
     determiner: str
     negated: bool
     disputed: bool  # an offence that is not proved, or a claim that the text calls false
+    preamble: bool  # it sets the scene before the main verb: "The firm, which makes lifts, ..."
     named: tuple[tuple[Name, ...], ...]  # in its subject, its object and its possessive
     event: Event
     phrase: Phrase
@@ -332,6 +334,7 @@ def _mention(
         "" if helper is None else intern(tree.lower[helper]),
         event.negated or denials.is_negated(tree, head) or denials.is_refuted(tree, head),
         denials.is_disputed(tree, head),
+        _is_preamble(tree, head),
         tuple(map(phraser.names, (slots["SUBJ"], slots["OBJ"], owners))),
         event,
         phraser(head, trigger),
@@ -345,6 +348,18 @@ def _mention(
             ]
         ),
     )
+
+
+def _is_preamble(tree: Tree, token: int) -> bool:
+    """Whether a word lies in a relative clause, or one of time, that comes before the main verb."""
+    if tree.lower[token - 1 : token + 1] == ["has", "died"]:  # an obituary's way to give its news
+        return False
+    root, inside = token, False
+    while tree.head[root] != root:
+        relation = tree.relation[root]
+        when = relation == "advcl" and any(tree.lower[c] in _SCENES for c in tree.children[root])
+        root, inside = tree.head[root], inside or when or relation == "relcl"
+    return inside and token < root and tree.is_verb(root)
 
 
 def _subtree(tree: Tree, head: int, depth: int = 2) -> list[int]:

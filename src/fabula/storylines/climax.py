@@ -73,12 +73,14 @@ def features(story: Story) -> list[tuple[Article, Array]]:
     count = len(story.articles)
     sources = np.array([len({article.id for article, _ in some}) for some in story.instances])
     told, linked = mentions(story), links(story)
+    ranks = {article.id: _ranks(article) for article in story.articles if article.mentions}
+    opening = np.array([story.instance_of[id][own.argmin()] for id, own in ranks.items()], int)
     overall = np.column_stack(
         [
             sources / count,
             told / told.max(initial=1),
             linked / linked.max(initial=1),
-            first(story) / count,
+            np.bincount(opening, minlength=len(sources)) / count,
         ]
     )
     tables = []
@@ -93,18 +95,26 @@ def features(story: Story) -> list[tuple[Article, Array]]:
                 place == 0,
                 np.log1p(place),
                 np.log1p(sentences[mention.sentence]),
-                np.log(own[numbers[place]]),
+                np.log(own[number]),
                 mention.word in title or mention.lemma in title,
                 mention.aside,
                 mention.relation == "root",
                 mention.relation in ("compound", "amod"),
                 mention.tag.startswith("NN"),
             )
-            for place, mention in enumerate(article.mentions)
+            for number, place, mention in zip(
+                numbers, ranks.get(article.id, ()), article.mentions, strict=True
+            )
         ]
         if rows:
             tables.append((article, np.hstack([np.array(rows, dtype=float), overall[numbers]])))
     return tables
+
+
+def _ranks(article: Article) -> Array:
+    """The place of each mention, were the preamble of each sentence told at its end."""
+    keys = [(mention.sentence, mention.preamble) for mention in article.mentions]
+    return np.argsort(sorted(range(len(keys)), key=keys.__getitem__))
 
 
 def importance(story: Story, leading: Array) -> Array:

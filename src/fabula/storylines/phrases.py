@@ -1,6 +1,7 @@
 """A few words of a sentence that say what an event is: "police shot Gray", not "shot"."""
 
 import re
+from bisect import bisect
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ _HEDGES = {"allegedly", "reportedly", "apparently", "possibly", "probably", "nea
 _KEPT_DETERMINERS = {"no", "another", "some", "both", "all"}
 _MEASURES = {"dozen", "hundred", "thousand", "score", "number", "group", "series", "lot", "pair"}
 _MEASURES |= {"count", "%", "percent", "part", "most", "suspicion", "degree", "kind", "amount"}
+_SHARES = {"%", "percent", "cent", "points"}
 _CALENDAR = re.compile(
     r"(mon|tues|wednes|thurs|fri|satur|sun|to|yester)?days?|(to)?night|morning|afternoon|evening"
     r"|week(end)?s?|months?|years?|hours?|minutes?|time|gmt|bst|[ecmp][sd]t"
@@ -22,6 +24,12 @@ _CALENDAR = re.compile(
     r"|(jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec)(\.|uary|ruary|ch|il|e|y|ust|e?m?ber|ober)?"
 )
 _QUOTES = re.compile(r"[\"“”`]|''|(?<!\w)['‘]|(?<![\ws])['’]|(?<=[^s])['’](?!\w)")
+# "$1.2 billion", "400m", "all-stock"; also "6. 1" and "230, 000", as tokenised corpora have them.
+_WHOLE = re.compile(
+    r"(?<!\w)(?:(?:[A-Z]{0,2}[$£€¥] ?)?"
+    r"(?:\d ?\. ?\d\d?\b|\d{1,3}(?: ?, ?\d{3}\b)+|\d+)(?:[.,:]\d+)*"
+    r"(?: ?%| (?:[mb]|tr)illion\b|\w+)?|\w+(?=-\w))(?:-\w+)*"
+)
 _HAPPEN = {"strike", "hit", "rock", "shake", "jolt", "rattle", "sweep", "erupt", "break", "occur"}
 _ACCUSE = PROCEEDINGS | {"convict", "deny", "admit", "blame", "guilty"}
 _CHARGES = ("of", "for", "with", "to")
@@ -53,6 +61,7 @@ class Phraser:
         ]
         spans = [m for e in document.entities for m in e.mentions if (m.label or "")[:4] == "LOC_"]
         self._places = {document.tokens.at(span.end - 1) for span in (*places, *spans)}
+        self._wholes = [match.span() for match in _WHOLE.finditer(document.text)]
         self._doubt = 0.0
 
     def cast(self, heads: list[int]) -> tuple[tuple[str, ...], tuple[str, ...]]:
@@ -162,6 +171,9 @@ class Phraser:
         tokens = {*self._helpers(verb), *trigger, *range(start, verb + 1)}
         tokens |= {child for child in tree.children[verb] if tree.relation[child] == "prt"}
         tokens |= {child for child in tree.children[verb] if tree.lower[child] == "not"}
+        # "stood idle", "became number two"
+        after = (c for c in tree.children[verb] if c == verb + 1 and tree.tag[c] in ("JJ", "CD"))
+        tokens |= {c for c in after if tree.relation[c] not in ("obj", "iobj", "xcomp", "subj")}
         tokens |= set() if marker is None or tree.is_verb(verb) else {marker}
         starts, ends = self.document.tokens.start, self.document.tokens.end
         spaced = (
@@ -173,6 +185,11 @@ class Phraser:
     def _objects(self, verb: int, trigger: range) -> list[str]:
         tree = self.tree
         found = [c for c in tree.children[verb] if tree.relation[c] in ("obj", "iobj")]
+        found += [  # "fell 12 percent"
+            c
+            for c in tree.children[verb]
+            if c > verb and tree.relation[c] == "unmarked" and tree.lower[c] in _SHARES
+        ]
         if not found and (second := tree.child(verb, "conj")) == verb + 2:  # shot and killed Gray
             found = [c for c in tree.children[second] if tree.relation[c] == "obj"]
         return [
@@ -238,7 +255,7 @@ class Phraser:
         tree = self.tree
         whole = phrase(tree, head)
         if tree.tag[head].startswith("NNP"):
-            return self._word_start(max(name_start(tree, whole), head - 3))
+            return max(name_start(tree, whole), head - 3)
         start = head
         for child in reversed([c for c in tree.children[head] if whole.first <= c < head]):
             relation = tree.relation[child]
@@ -255,19 +272,14 @@ class Phraser:
             if relation != "nummod" and len(self._words(first, head).split()) > 4:
                 break
             start = first
-        return self._word_start(start)
-
-    def _word_start(self, token: int) -> int:
-        """Step back to the start of a hyphenated word."""
-        tokens, words = self.document.tokens, self.tree.words
-        while (
-            token > 1
-            and words[token - 1] == "-"
-            and tokens.end[token - 2] + 1 == tokens.start[token]
-        ):
-            token -= 2
-        return token
+        return start
 
     def _words(self, first: int, last: int) -> str:
-        tokens = self.document.tokens
-        return self.document.text[tokens.start[first] : tokens.end[last]]
+        """The text of some tokens, and the rest of any figure or hyphenated word that they cut."""
+        tokens, text = self.document.tokens, self.document.text
+        start, end = tokens.start[first], tokens.end[last]
+        for place in {bisect(self._wholes, (edge,)) - 1 for edge in (start, end)} - {-1}:
+            opening, close = self._wholes[place]
+            if opening < end and start < close:
+                start, end = min(start, opening), max(end, close)
+        return text[start:end]
