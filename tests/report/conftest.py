@@ -3,6 +3,7 @@
 import shutil
 
 import pytest
+from lxml import etree
 
 
 @pytest.fixture(scope="session")
@@ -18,18 +19,19 @@ def browser():
 
 @pytest.fixture
 def visit(browser, tmp_path):
-    """Open HTML from a file. The test fails if the page logs an error or makes a request."""
+    """Open HTML from a file. The test fails on a console message, an alert or a request."""
     contexts, faults = [], []
 
-    def open_page(html, fragment="", **options):
+    def open_page(html, fragment="", width=1280, **options):
         path = tmp_path / f"report{len(contexts)}.html"
         path.write_text(html, encoding="utf-8")
-        contexts.append(browser.new_context(offline=True, **options))
+        size = {"width": width, "height": 720}
+        contexts.append(browser.new_context(offline=True, viewport=size, **options))
         page = contexts[-1].new_page()
-        page.set_default_timeout(15_000)
         page.on("console", lambda message: faults.append(message.text))
         page.on("pageerror", faults.append)
-        page.on("request", lambda r: r.url.startswith(path.as_uri()) or faults.append(r.url))
+        page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
+        page.on("request", lambda r: r.url.startswith(tmp_path.as_uri()) or faults.append(r.url))
         page.goto(path.as_uri() + fragment)
         return page
 
@@ -37,3 +39,15 @@ def visit(browser, tmp_path):
     for context in contexts:
         context.close()
     assert not faults
+
+
+@pytest.fixture
+def save():
+    """Press a figure's button by keyboard, and return the name and the XML of what is saved."""
+
+    def download(figure):
+        with figure.page.expect_download() as waiting:
+            figure.locator(".save").press("Enter")
+        return waiting.value.suggested_filename, etree.parse(waiting.value.path()).getroot()
+
+    return download

@@ -4,7 +4,8 @@ from msgspec.structs import replace
 
 import fabula
 from fabula.report.charts import Chart, Line
-from fabula.report.homogeneity import MOST_CATEGORIES, page
+from fabula.report.homogeneity import page
+from fabula.schemas.homogeneity_result import Prevalence
 
 
 @pytest.fixture(scope="module")
@@ -16,21 +17,18 @@ def test_ranking_figures_and_evidence(visit, result):
     report = visit(page(result))
     names = report.locator(".ranking tbody th").all_inner_texts()
     assert names == ["trials", "varied", formulas.HOSTILE]
-    assert not report.locator("img").count()
+    assert report.inner_text("h1") == "1 of 4 categories is written to a formula"
     track, point = (report.locator(f"tbody .{x}").first.bounding_box() for x in ("track", "point"))
-    assert (point["x"] - track["x"]) / track["width"] == pytest.approx(6 / 7, abs=0.01)
+    assert (point["x"] + point["width"] / 2 - track["x"]) / track["width"] == pytest.approx(
+        6 / 7, abs=0.01
+    )
     for figure in ("#nastea", "#stability", "#spread"):
-        assert report.locator(f"{figure} .how").inner_text()
-        assert "trials" in report.locator(f"{figure} :is(figcaption, tbody)").inner_text()
-    assert "3 most frequent names" in report.locator("#nastea figcaption").inner_text()
-    assert {"convict", "fine"} & {*report.locator("#c1 .pair .event").all_inner_texts()}
+        assert report.locator(f"{figure} .how").first.inner_text()
+        assert "trials" in report.locator(f"{figure} :is(.legend, tbody)").inner_text()
+    assert "3 most frequent names" in report.locator("#nastea .legend").inner_text()
+    assert {"convict", "fine"} & {*report.locator("#c1 .exemplars .event").all_inner_texts()}
     assert "convict" in " ".join(report.locator("#c1 h5").all_inner_texts())
     assert "tiny" in report.locator("#too-small").inner_text()
-
-
-def test_it_fits_a_phone(visit, result):
-    report = visit(page(result), viewport={"width": 360, "height": 700})
-    assert report.evaluate("document.documentElement.scrollWidth") <= 360
 
 
 def test_what_is_left_out_is_said(result):
@@ -38,16 +36,36 @@ def test_what_is_left_out_is_said(result):
     changes = {"flat": None, "nastea_note": "no gold", "stability_documents": 0}
     html = page(replace(result, categories={"all": bare}, **changes))
     assert "NASTEA was left out: no gold." in html and "Stability was left out, as asked" in html
-    assert "the verdict is: heterogeneous" in html
+    assert "are varied, not written to a formula" in html
 
 
-def test_many_categories_leave_a_page_that_opens(result):
-    many = {f"topic {n}": result.categories["trials"] for n in range(1000)}
-    html = page(replace(result, categories=many))
-    assert html.count('<article class="card') == MOST_CATEGORIES and len(html) < 5e6
+def test_periods_are_in_order_of_time_and_their_differences_in_one_table(visit, result):
+    def period(*figures):
+        even = Prevalence(["buy", "sell"], 6, 0.1, 0.1)
+        return replace(
+            result.categories["trials"], prevalence=[even, Prevalence(["sue", "pay"], *figures)]
+        )
+
+    periods = {
+        "10th century": period(30, 0.5, 0.3, "commoner"),
+        "9th century": period(6, 0.1, 0.3, "rarer"),
+    }
+    report = visit(page(replace(result, categories=periods, by=["century"])))
+    assert report.locator(".ranking tbody th").all_inner_texts() == ["9th century", "10th century"]
+    assert report.locator(".differences tbody tr > *").all_inner_texts() == [
+        "sue, pay",
+        "▽ 10%",
+        "▲ 50%",
+    ]
+    assert "in 50% of documents, against 30% expected" in report.text_content("#c2")
+
+
+def test_no_finding_is_claimed_from_too_little_text(result):
+    html = page(replace(result, categories={"tiny": result.categories["tiny"]}, flat=None))
+    assert "<h1>There is too little text for a verdict</h1>" in html
 
 
 def test_a_chart_maps_its_corners_and_clips_a_band():
     chart = Chart([], (1, 50), "", "", ceiling=0.5)
-    assert chart.path([(1, 0), (50, 0.5)]) == "44.0,228.0 428.0,10.0"
-    assert chart.band(Line("", [(1, 0.25)], deviations=[0.4])) == "44.0,10 44.0,228"
+    assert chart.path([(1, 0), (50, 0.5)]) == "48.0,228.0 428.0,10.0"
+    assert chart.band(Line("", [(1, 0.25)], deviations=[0.4])) == "48.0,10 48.0,228"

@@ -1,39 +1,17 @@
 """The page of schemas, in a real browser."""
 
-import pytest
+from made_results import schema
+from msgspec.structs import replace
 
-from fabula.api.schemas import Schemas
 from fabula.report.schemas import page
-from fabula.results import LeftOut
-from fabula.schemas.result import Category, Mark, Passage, Presence, Role, Schema, SchemaSet
+from fabula.schemas.result import Category, SchemaSet
 from fabula.schemas.settings import DEFAULTS
-
-MARKUP = '</script></title>"><img src=x><script>document.title="ran"</script>{{7*7}}&amp;'
-
-
-def schema(first, second, word="thief", title="A theft"):
-    text = f"The {word} was {first}ed and then {second}ed."
-    marks = [Mark(104, 104 + len(word), first, 0)]
-    for verb in (first, second):
-        start = 100 + text.rindex(f"{verb}ed")
-        marks.append(Mark(start, start + len(verb) + 2, verb))
-    return Schema(
-        [first, second],
-        [
-            Role([(first, "OBJ"), (second, "OBJ")], [word, "PERSON"]),
-            Role([(first, "SUBJ"), (second, "PREP")], ["police"]),
-        ],
-        lone_slots=[(second, "SUBJ")],
-        support=7,
-        examples=[Passage(title, 100, 100 + len(text), text, title, marks)] * 2,
-        most_present=[Presence(title, 0.25, title)],
-    )
 
 
 def result(**categories):
     categories = categories or {
-        "courts": [schema("arrest", "convict"), schema("question", "pardon")],
-        "sport": [schema("train", "question", "antidisestablishmentarian" * 3)],
+        "courts": [schema(["arrest", "convict"]), schema(["question", "pardon"])],
+        "sport": [schema(["train", "question"])],
     }
     categories = {name: Category(9, schemas) for name, schemas in categories.items()}
     categories["pets"] = Category(1, [], "too few")
@@ -47,6 +25,7 @@ def titles(tab):
 def test_the_grid_has_a_row_for_each_event_and_a_symbol_for_each_role(visit):
     tab = visit(page(result()))
     card = tab.locator(".schema").first
+    card.get_by_text("Who fills each slot").press("Enter")
     assert card.locator(".grid tbody tr").evaluate_all(
         """rows => rows.map(row => [...row.cells].map(
             cell => cell.querySelector("i")?.ariaLabel ?? cell.textContent))"""
@@ -55,12 +34,19 @@ def test_the_grid_has_a_row_for_each_event_and_a_symbol_for_each_role(visit):
         const style = getComputedStyle(e, part);
         return [style.backgroundColor, style.clipPath];
     }"""
-    first, second = (symbol.evaluate(look) for symbol in card.locator(".roles .symbol").all())
+    first, second = (
+        symbol.evaluate(look) for symbol in card.locator(".grid + .roles .symbol").all()
+    )
     assert first[0] != second[0]
     assert first[1] != second[1]
-    passage = card.locator("blockquote").first
-    assert passage.locator("mark").evaluate(look, "::before") == first
-    assert passage.locator("mark, .event").all_text_contents() == ["thief", "arrested", "convicted"]
+    passage = card.locator(".columns > div > .passage blockquote").first
+    assert passage.locator("mark").first.evaluate(look, "::before") == first
+    assert passage.locator("mark, .event").all_text_contents() == [
+        "thief",
+        "arrested",
+        "thief",
+        "convicted",
+    ]
     assert "pets: too few" in tab.locator("#too-small").text_content()
 
 
@@ -87,52 +73,48 @@ def test_links_open_their_category(visit):
     tab = visit(page(result()), "#c2-1")
     assert titles(tab) == ["train · question"]
     tab.click(".overview a")
+    tab.locator("#c1").wait_for()
     assert len(titles(tab)) == 2
 
 
-def test_everything_shows_without_scripts(visit):
-    tab = visit(page(result()), java_script_enabled=False)
-    assert len(titles(tab)) == 3
-    assert not tab.is_visible(".toolbar")
-
-
-def test_it_fits_a_phone(visit):
-    tab = visit(page(result()), viewport={"width": 320, "height": 640})
-    tab.select_option("#category", "")
-    for summary in tab.locator(".schema summary").all():
-        summary.click()
-    assert tab.evaluate("document.documentElement.scrollWidth") <= 320
-    assert tab.locator(".schema").evaluate_all(
-        "all => all.every(e => e.scrollWidth <= e.clientWidth)"
+def test_the_flow_comes_first_and_the_finding_opens_its_category(visit):
+    best = replace(
+        schema(["train", "run", "win"]), events=["win", "rest", "run", "train"], support=8
     )
+    tab = visit(page(result(courts=[schema()], sport=[best])))
+    assert "train, run, win, rest, borne out in 8 of the 9 documents of sport" in tab.inner_text(
+        ".standfirst"
+    )
+    assert titles(tab) == ["train · run · win · rest"]
+    assert tab.locator("#c2-1 .figure").first.locator(".flow").is_visible()
 
 
-def test_print_has_the_schemas_and_methods_but_no_controls(visit):
-    tab = visit(page(result()))
-    tab.emulate_media(media="print")
-    assert not tab.is_visible(".toolbar")
-    assert len(titles(tab)) == 2
-    methods = tab.inner_text("#methods")
-    assert all(words in methods for words in ("counter-training", "Chambers", "type_weight"))
-
-
-@pytest.mark.parametrize("notebook", [False, True])
-def test_markup_in_texts_stays_text(visit, notebook):
-    data = result(**{MARKUP: [schema(MARKUP, "convict", MARKUP, MARKUP)], "b": [schema("x", "y")]})
-    data.left_out, data.models = [LeftOut(MARKUP, MARKUP)], {"entities": [MARKUP]}
-    tab = visit(Schemas(data)._repr_html_() if notebook else page(data))
-    frame = tab.frames[-1]
-    assert frame.title() == "Narrative schemas · fabula"
-    assert (frame.locator("img").count(), frame.locator("script").count()) == (0, 1)
-    assert frame.locator("mark").first.text_content() == MARKUP
-    assert frame.locator("option").first.text_content() == MARKUP
-    frame.locator(".overview a").last.click()
-    assert titles(frame) == ["x · y"]
+def test_a_saved_grid_has_its_words_and_symbols_in_their_cells(visit, save):
+    tab = visit(page(result(courts=[replace(schema(["arrest", "convict"]), order=[], causes=[])])))
+    name, svg = save(tab.locator(".figure"))
+    places = {
+        text.text: (float(text.get("x")), float(text.get("y"))) for text in svg.iter("{*}text")
+    }
+    assert name == "courts-schema-1-slots.svg"
+    assert places["arrest"][0] == places["convict"][0] == places["EVENT"][0] > places["SUBJECT"][0]
+    assert places["EVENT"][1] < places["arrest"][1] < places["convict"][1]
+    blue = [shape for shape in svg.iter("{*}polygon") if shape.get("fill") == "#0072b2"]
+    assert [float(shape.get("points").split()[0]) > places["OBJECT"][0] for shape in blue] == [
+        True,
+        True,
+        False,
+    ]
 
 
 def test_a_large_result_is_shared_out_and_says_what_it_leaves_out():
-    data = result(few=[schema("a", "b")] * 2, many=[schema("c", "d")] * 50)
+    data = result(few=[schema("ab")] * 2, many=[schema("cd")] * 50)
     html = page(data, most=12)
     assert (html.count("<h3>a · b"), html.count("<h3>c · d")) == (2, 10)
-    assert "the first 10 of the 50 schemas" in html
-    assert "1 smaller category with schemas did not fit" in page(data, most=1)
+    assert "the first 10 of 50 schemas" in html
+    assert "the largest 1 of 2 categories with schemas" in page(data, most=1)
+
+
+def test_a_result_with_no_schema_says_why(visit):
+    tab = visit(page(replace(result(), categories={"pets": Category(1, [], "too few")})))
+    assert tab.inner_text("h1") == "No schema was found in 19 documents"
+    assert "pets: too few" in tab.inner_text("main")

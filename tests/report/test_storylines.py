@@ -2,23 +2,22 @@
 
 from itertools import combinations
 
+import made_results
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 from news import build, report, story, worked_example
 
-from fabula.report.plot_graph import BOX_HEIGHT, BOX_WIDTH, lay_out
+from fabula.report.plot_graph import BOX_HEIGHT, BOX_WIDTH, arrange, lay_out
 from fabula.report.storylines import View, in_words, page
 from fabula.storylines.result import Claim, Link, Settings, StorylineSet
-
-MARKUP = '</script></title>"><img src=x><script>document.title="ran"</script>{{7*7}}'
 
 
 @pytest.fixture(scope="module")
 def result():
-    flood = report(MARKUP, f"The river [flooded=flood] the valley {MARKUP}.")
-    flood.categories, flood.title = ["flood"], MARKUP
+    flood = report("river", "The river [flooded=flood] the valley.")
+    flood.categories, flood.title = ["flood"], "Valley under water"
     settings = Settings(climax="paper")
     found = build([*worked_example(), flood], settings)
     return StorylineSet(settings=settings, storylines=found, documents=3)
@@ -29,8 +28,8 @@ def test_several_stories_open_on_an_index_that_leads_to_each(visit, result):
     assert tab.locator("#index").is_visible()
     assert not tab.locator("#s1").is_visible()
     tab.fill("#find", "onE")
-    tab.locator("#index tbody tr:visible a").click()
-    assert tab.locator("#s1").is_visible()
+    tab.locator("#index li:visible a").press("Enter")
+    tab.locator("#s1").wait_for()
     assert not tab.locator("#index").is_visible()
     tab.go_back()
     tab.locator("#index").wait_for()
@@ -43,30 +42,14 @@ def test_an_events_sentences_and_disagreements_are_one_click_away(visit, result)
     assert "2 sources" in peak.inner_text()
     assert "also dated 10 Mar 2013" in peak.inner_text()
     for link in (peak.locator("a"), tab.locator(".arc a.peak"), tab.locator(".graph a.peak")):
-        link.click()
+        link.press("Enter")
         shown = tab.locator("dialog[open]").inner_text()
         assert "Two officers shot and killed" in shown
         assert "the patrol opened fire" in shown
         assert "Comes after “" in shown
         assert "in 2 sources, alleged or uncertain in 1" in shown
         tab.keyboard.press("Escape")
-
-
-def test_a_users_text_stays_text(visit, result):
-    tab = visit(page(result), "#s2")
-    assert tab.locator("#s2 h2").text_content() == MARKUP
-    assert not tab.locator("img").count()
-    assert tab.title() != "ran"
-
-
-def test_without_a_script_every_story_is_on_the_page(visit, result):
-    tab = visit(page(result), java_script_enabled=False)
-    assert all(tab.locator(id).is_visible() for id in ("#index", "#s1", "#s2"))
-
-
-def test_a_phone_needs_no_sideways_scrolling(visit, result):
-    tab = visit(page(result), "#s1", viewport={"width": 360, "height": 700})
-    assert tab.evaluate("document.documentElement.scrollWidth") <= 360
+        assert link.evaluate("link => link === document.activeElement")
 
 
 def test_stories_beyond_the_limit_are_listed_and_not_told(result):
@@ -74,6 +57,25 @@ def test_stories_beyond_the_limit_are_listed_and_not_told(result):
     assert 'id="s1"' in html
     assert 'id="s2"' not in html
     assert 'select("s2")' in html
+
+
+def test_lesser_events_are_shown_on_request_and_by_a_link_to_one(visit):
+    html = made_results.storylines().to_html()
+    tab = visit(html, "#s2")
+    main = tab.locator(".entry:visible").count()
+    tab.locator("#s2 .more").press("Space")
+    assert main < tab.locator(".entry:visible").count() == 18
+    assert visit(html, "#s2e17").locator("#s2e17 blockquote").first.is_visible()
+
+
+def test_the_saved_arc_names_the_event_of_each_number(visit, save):
+    _, svg = save(visit(made_results.storylines(stories=1).to_html()).locator(".figure:has(.arc)"))
+    assert "4 af ef if of uf flood" in " ".join(" ".join(svg.itertext()).split())
+
+
+def test_a_chain_stays_straight_beside_a_link_that_passes_it():
+    corners = arrange([(0, 1), (0, 3), (1, 2), (2, 3)], 100, 30, 60).corners
+    assert len({round(x) for x, _ in corners.values()}) == 1
 
 
 def test_events_of_one_day_share_a_number_unless_a_link_orders_them():

@@ -19,11 +19,11 @@ class Score(NamedTuple):
 _CHAINS = [
     Score(
         *("Who is who (coreference)", "CoNLL F1 in OntoGUM"),
-        *(0.655, 0.502, "same head word", "annotation", "entities"),
+        *(0.654, 0.502, "same head word", "annotation", "entities"),
     ),
     Score(
         *("Who did what to whom", "F1 in GUM"),
-        *(0.863, 0.780, "a verb’s own dependents", "annotation", "dependencies"),
+        *(0.866, 0.783, "a verb’s own dependents", "annotation", "dependencies"),
     ),
 ]
 SCHEMAS = [

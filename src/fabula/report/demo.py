@@ -23,7 +23,7 @@ _ANALYSES: dict[str, tuple[str, Callable[[Any], findings.Finding]]] = {
 }
 
 
-def render(results: Iterable[Header] = ()) -> str:
+def render(results: Iterable[Header]) -> str:
     """Each result's report lies in a folder that is named after its command."""
     answers = []
     for result in results:

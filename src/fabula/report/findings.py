@@ -6,15 +6,24 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from fabula.morphology.result import Findings
+from fabula.patterns.story_result import PatternedSet
 from fabula.report.text import counted, listed, name
-from fabula.schemas.homogeneity_result import Assessment, Assessments
-from fabula.schemas.result import SchemaSet
+from fabula.schemas.homogeneity_result import Assessments
+from fabula.schemas.result import Schema, SchemaSet
 from fabula.storylines.result import StorylineSet
 
 
 class Finding(NamedTuple):
     headline: str
     detail: str
+
+
+def in_order(schema: Schema) -> list[str]:
+    """Its events as they are read out: the earlier first, and those in no order last."""
+    placed = {verb for pair in schema.order for verb in (pair.before, pair.after)}
+    lateness = Counter(pair.after for pair in schema.order)
+    lateness.subtract(pair.before for pair in schema.order)
+    return sorted(schema.events, key=lambda verb: (verb not in placed, lateness[verb]))
 
 
 def of_schemas(result: SchemaSet) -> Finding:
@@ -27,26 +36,24 @@ def of_schemas(result: SchemaSet) -> Finding:
     else:
         headline = f"{counted(len(found), 'pattern')} of events and roles in {documents}"
     key, category, schema = max(found, key=lambda item: item[2].support)
-    detail = Markup("The best attested is <i>{}</i>, in {:,} of the {}{}.").format(
-        listed(schema.events),
+    detail = Markup("The best attested is <i>{}</i>, borne out in {:,} of the {}{}.").format(
+        listed(in_order(schema)),
         schema.support,
         counted(category.documents, "document"),
         Markup(" of <b>{}</b>").format(name(key, 60)) if len(result.categories) > 1 else "",
     )
-    what = " Each such schema is a set of events that tend to happen to the same participants."
-    return Finding(headline, detail + what)
+    what = "a set of events that tend to happen to the same participants"
+    return Finding(headline, detail + f" Such a pattern, or schema, is {what}.")
 
 
 def of_homogeneity(result: Assessments) -> Finding:
-    def score(found: Assessment) -> str:
-        low, high = found.interval or (0, 0)
-        return f"{found.homogeneity:.2f} (95% interval {low:.2f} to {high:.2f})"
-
     verdicts = Counter(found.verdict for found in result.categories.values())
     scored = [(key, found) for key, found in result.categories.items() if found.interval]
     documents, total = counted(result.documents, "document"), len(result.categories)
     if verdicts["too little text"] == total:
-        headline = f"Too little text for a verdict on {documents}"
+        headline = (
+            f"{'Each category has' if total > 1 else 'There is'} too little text for a verdict"
+        )
     elif total == 1:
         headline = {
             "homogeneous": f"These {documents} are written to a formula",
@@ -57,18 +64,23 @@ def of_homogeneity(result: Assessments) -> Finding:
         verb = "is" if formulaic == 1 else "are"
         headline = f"{formulaic:,} of {total:,} categories {verb} written to a formula"
     else:
-        headline = f"None of {total:,} categories is clearly written to a formula"
-    if total == 1 or not scored:
-        return Finding(headline, "".join(f"The score is {score(found)}." for _, found in scored))
-    # A score without a verdict rests on too few documents to be named in the summary.
+        headline = f"None of the {total:,} categories is clearly written to a formula"
+    # A score without a verdict rests on too few documents to be named before the others.
     ranked = [item for item in scored if item[1].verdict != "too little text"] or scored
-    ends = {"highest": ranked[0], "lowest": ranked[-1]} if ranked[1:] else {"only": ranked[0]}
-    detail = Markup("").join(
-        Markup("The {} score is {}, for <b>{}</b>. ").format(end, score(found), name(key, 60))
-        for end, (key, found) in ends.items()
-    )
-    tally = ", ".join(f"{number:,} {verdict}" for verdict, number in verdicts.most_common())
-    return Finding(headline, detail + f"Verdicts: {tally}.".replace(" too ", " with too "))
+    scores = [
+        Markup("{:.2f} for <b>{}</b>").format(f.homogeneity, name(key, 60))
+        for key, f in ranked[-1:] + ranked[:1]
+    ]
+    if total == 1:
+        words = "The score is {:.2f}, with a 95% interval of {:.2f} to {:.2f}."
+        return Finding(
+            headline, "".join(words.format(f.homogeneity, *f.interval or ()) for _, f in scored)
+        )
+    detail = Markup("Scores run from {} to {}. ").format(*scores) if len(ranked) > 1 else Markup()
+    tally = [f"{number:,} {verdict}" for verdict, number in verdicts.most_common()]
+    if len(tally) > 1:
+        detail += f"Verdicts: {', '.join(tally)}.".replace(" too ", " with too ")
+    return Finding(headline, detail)
 
 
 def of_storylines(result: StorylineSet) -> Finding:
@@ -86,6 +98,9 @@ def of_storylines(result: StorylineSet) -> Finding:
     )
     if alone := sum(len(story.documents) == 1 for story in stories):
         detail += f" {counted(alone, 'story rests', 'stories rest')} on a single article."
+    if isinstance(result, PatternedSet) and result.patterns:
+        shared = counted(len(result.patterns), "pattern of events is", "patterns of events are")
+        detail += f" {shared} shared by several stories."
     return Finding(headline, detail)
 
 

@@ -21,7 +21,7 @@ def render(page: str, result: Header, styles: Sequence[str] = (), **context: Any
 
     The page's policy lets the browser fetch nothing and run no script but that one.
     """
-    # The class is set before the body is read, so that what the script hides is never laid out.
+    # The body waits for the script, so that what the script hides is never laid out.
     script = (
         '"use strict";\ndocument.documentElement.classList.add("scripted");\n'
         'addEventListener("DOMContentLoaded", () => {\n'

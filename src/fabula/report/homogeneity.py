@@ -1,5 +1,6 @@
 """The page of `fabula homogeneity`: the ranking, and figures 1.4 to 1.6 of Simonson and Davis."""
 
+import re
 from collections.abc import Iterable
 from heapq import nlargest
 from typing import NamedTuple
@@ -12,13 +13,20 @@ from fabula.report.charts import Chart, Line, ceiling
 from fabula.report.findings import of_homogeneity
 from fabula.report.frame import fragment, render
 from fabula.report.symbols import COLOURS
-from fabula.schemas import predictability
+from fabula.schemas import predictability, prevalence
 from fabula.schemas.homogeneity import MIN_DOCUMENTS
-from fabula.schemas.homogeneity_result import Assessment, Assessments, Nastea, Retrieval, Stability
+from fabula.schemas.homogeneity_result import (
+    Assessment,
+    Assessments,
+    Nastea,
+    Prevalence,
+    Retrieval,
+    Stability,
+)
 
 FLAT = "(flat)"  # how the tables name all documents together
 MOST_CATEGORIES = 150  # in the ranking and with a card
-MOST_SPREADS = 15
+MOST_COMPARED = 15  # categories side by side, and schemas that differ between them
 
 _TOGETHER = "all together"
 _TOPS = (1, 10, 20, 30, 40, 50)
@@ -32,8 +40,10 @@ class Entry(NamedTuple):
 
 
 def page(result: Assessments) -> str:
-    """The report on the largest categories, in the order of their scores."""
+    """The largest categories, in the order of their scores or, for periods, of time."""
     scored = {name: found for name, found in result.categories.items() if found.interval}
+    if result.by and sum(name[:1].isdigit() for name in scored) > len(scored) / 2:
+        scored = dict(sorted(scored.items(), key=lambda item: _by_number(item[0])))
     largest = nlargest(MOST_CATEGORIES, scored, key=lambda name: scored[name].documents)
     coloured = [name for name in scored if name in largest[:COLOURS]]
     named = {
@@ -42,9 +52,8 @@ def page(result: Assessments) -> str:
     }
     cards = dict(zip(largest, fitting(_card(named[name]) for name in largest), strict=False))
     entries = [entry for name, entry in named.items() if name in cards]
-    spreads = [entry for entry in entries if entry.name in largest[:MOST_SPREADS]]
-    if result.flat:
-        spreads.append(Entry(_TOGETHER, "", result.flat, None))
+    compared = [entry for entry in entries if entry.name in largest[:MOST_COMPARED]]
+    spreads = compared + ([Entry(_TOGETHER, "", result.flat, None)] if result.flat else [])
     highest = max([result.threshold, *(e.found.interval[1] for e in entries if e.found.interval)])
     return render(
         "homogeneity",
@@ -53,6 +62,9 @@ def page(result: Assessments) -> str:
         accuracy=accuracy.bearing_on(result, accuracy.HOMOGENEITY),
         entries=entries,
         cards=cards,
+        compared=compared,
+        differing=_differing(compared),
+        most_compared=MOST_COMPARED,
         scale=0.5 if highest <= 0.5 else 1,
         spreads=[entry for entry in spreads if entry.found.spread and entry.found.spread.slices],
         scored=len(scored),
@@ -60,7 +72,22 @@ def page(result: Assessments) -> str:
         nastea=_all_nastea(entries, result.flat),
         stability=_all_stability(entries),
         constants=predictability,
+        pooled=prevalence,
         min_documents=MIN_DOCUMENTS,
+    )
+
+
+def _by_number(name: str) -> str:
+    """Sorts the 9th century before the 10th."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(9), name)
+
+
+def _differing(entries: list[Entry]) -> list[tuple[Prevalence, ...]]:
+    """A row across the categories for each schema that differs in one, the widest gaps first."""
+    rows = zip(*(entry.found.prevalence for entry in entries), strict=False)
+    return sorted(
+        (row for row in rows if any(cell.difference for cell in row)),
+        key=lambda row: -max(abs(cell.share - cell.expected) for cell in row if cell.difference),
     )
 
 

@@ -26,7 +26,7 @@ from fabula.report.frame import fragment, render
 
 MOST_TALES, MOST_FUNCTIONS, MOST_COLUMNS = 800, 30, 45  # on one page
 LONGEST_TALE, LONGEST_ALONE = 60_000, 400_000  # characters that are shown of a text
-ROW, LEFT, RIGHT, WIDTH = 54, 96, 456, 530  # of the automaton's boxes, and of its picture
+ROW, LEFT, RIGHT, WIDTH = 54, 150, 510, 630  # of the automaton's boxes, and of its picture
 ARC_WIDTH, ARC_HEIGHT, ARC_BLUR = 300, 70, 14
 
 _GLYPHS = {"up": "↑", "down": "↓"} | dict(zip(NAMES, "αβγδεζηθλ", strict=False))
@@ -173,7 +173,7 @@ def _arrows(functions: list[LearnedFunction], after: dict[str, list[Transition]]
             forward = source < target
             reach = sqrt((abs(source - target) - 1) / len(rows))
             x = LEFT if forward else RIGHT
-            turn = x - 32 - LEFT * reach if forward else x + 28 + (WIDTH - RIGHT - 8) * reach
+            turn = x - 34 - 1.1 * LEFT * reach if forward else x + 34 + (WIDTH - RIGHT) * reach
             shift, tip = (8, x - 7) if forward else (-8, x + 7)
             y1, y2 = (source + 0.5) * ROW + shift, (target + 0.5) * ROW - shift
             path = f"M{x} {y1}C{turn:.0f} {y1} {turn:.0f} {y2} {tip} {y2}"

@@ -122,17 +122,40 @@ def _across(
         neighbours[upper].append(lower)
         neighbours[lower].append(upper)
     room = {node: (box if len(node) == 1 else _LANE) + _GAP for node in neighbours}
-    width = max(sum(room[node] for node in row) for row in rows)
+    width = max(sum(room[node] for node in row) for row in rows) + 2 * (_LANE + _GAP)
     x = dict.fromkeys(room, width / 2)
     for row in [*rows, *reversed(rows)] * 4:
-        wanted = {node: fmean(x[other] for other in neighbours[node]) for node in row}
+        wanted = {
+            node: fmean([x[n] for n in neighbours[node]], list(map(_weight, neighbours[node])))
+            for node in row
+        }
         row.sort(key=wanted.__getitem__)
-        total = sum(room[node] for node in row)
-        left = min(max(fmean(wanted.values()) - total / 2, 0), width - total) if row else 0
-        for node in row:
-            x[node] = round(left + room[node] / 2, 1)
-            left += room[node]
-    return x, width
+        x |= _side_by_side(row, wanted, room, width)
+    left = min(x[node] - room[node] / 2 for node in x)
+    right = max(x[node] + room[node] / 2 for node in x)
+    return {node: round(at - left, 1) for node, at in x.items()}, round(right - left, 1)
+
+
+def _side_by_side(
+    row: list[Node], wanted: dict[Node, float], room: dict[Node, int], width: float
+) -> dict[Node, float]:
+    """Each node as near its wanted place as the others allow: nodes that collide move as one."""
+    packed, total = {}, 0
+    for node in row:
+        packed[node], total = total + room[node] / 2, total + room[node]
+    groups: list[tuple[float, list[Node]]] = []  # how far each moves from the packed row
+    for node in row:
+        shift, group = wanted[node] - packed[node], [node]
+        while groups and groups[-1][0] > shift:
+            group = groups.pop()[1] + group
+            shift = fmean([wanted[n] - packed[n] for n in group], list(map(_weight, group)))
+        groups.append((shift, group))
+    return {n: packed[n] + min(max(shift, 0), width - total) for shift, own in groups for n in own}
+
+
+def _weight(node: Node) -> float:
+    """A passing link gives way to boxes, so that a chain of them stays straight."""
+    return 1 if len(node) == 1 else 1e-4
 
 
 def _path(

@@ -1,4 +1,4 @@
-"""The page of `fabula schemas`: each schema as a flow, and as in figure 1.1 of Simonson and Davis."""
+"""The page of `fabula schemas`: each schema as a flow, and as in figure 1.1 of the paper."""
 
 from collections import defaultdict
 from heapq import nlargest
@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from fabula.report import accuracy
+from fabula.report import accuracy, flow
 from fabula.report.budget import fitting
-from fabula.report.findings import of_schemas
+from fabula.report.findings import in_order, of_schemas
 from fabula.report.frame import fragment, render
 from fabula.report.text import clip
 from fabula.schemas.result import ALL, SLOTS, Category, Schema, SchemaSet
@@ -27,7 +27,7 @@ class Section(NamedTuple):
 
 
 def page(result: SchemaSet, most: int = MOST_SCHEMAS) -> str:
-    """The report. The largest categories take turns for its room, each with its next best schema."""
+    """The largest categories take turns for the room, each with its next best schema."""
     full = {name: category for name, category in result.categories.items() if category.schemas}
     largest = nlargest(MOST_CATEGORIES, full, key=lambda name: full[name].documents)
     anchors = {name: f"c{number}" for number, name in enumerate(full, 1)}
@@ -40,6 +40,7 @@ def page(result: SchemaSet, most: int = MOST_SCHEMAS) -> str:
     return render(
         "schemas",
         result,
+        styles=["flow"],
         finding=of_schemas(result),
         accuracy=accuracy.bearing_on(result, accuracy.SCHEMAS),
         sections=[
@@ -47,7 +48,9 @@ def page(result: SchemaSet, most: int = MOST_SCHEMAS) -> str:
         ],
         with_schemas=len(full),
         empty=[(name, c) for name, c in result.categories.items() if not c.schemas],
+        first=max(full, key=lambda name: max(s.support for s in full[name].schemas), default=None),
         everything=ALL,
+        in_order=in_order,
     )
 
 
@@ -60,8 +63,10 @@ def _card(name: str, anchor: str, category: Category, rank: int) -> Markup:
         anchor=f"{anchor}-{rank + 1}",
         file=f"{clip(name, 30)} schema {rank + 1}",
         share=schema.support / max(1, *(other.support for other in category.schemas)),
-        flow="",
+        flow=flow.drawing(schema),
+        evidence=flow.evidence(schema),
         grid=_grid(schema),
+        in_order=in_order,
         lone=LONE,
         examples=schema.examples[:MOST_PASSAGES],
         spellings=_spellings(schema),

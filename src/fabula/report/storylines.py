@@ -15,6 +15,7 @@ from fabula.report.budget import ROOM, fitting, size
 from fabula.report.findings import of_storylines
 from fabula.report.frame import fragment, render
 from fabula.report.plot_graph import BOX_HEIGHT, BOX_WIDTH, Graph, lay_out
+from fabula.report.story_patterns import Patterns
 from fabula.storylines.account import main_events
 from fabula.storylines.relations import period
 from fabula.storylines.result import (
@@ -28,7 +29,7 @@ from fabula.storylines.result import (
     support,
 )
 
-STORIES, INDEXED = 150, 2000  # told, and listed
+STORIES, INDEXED = 300, 2000  # the most that are told, and listed
 MAIN = 14  # events on a timeline at first
 _MONTHS = "January February March April May June July August September October November December"
 _PARTS = {"SP": "spring", "SU": "summer", "FA": "autumn", "WI": "winter"}
@@ -72,10 +73,11 @@ class Arc(NamedTuple):
 
 
 def page(result: StorylineSet, most: int = STORIES) -> str:
-    """The report. The largest stories are told in full, and the next in brief while there is room."""
+    """The largest stories are told in full, and the next in brief while there is room."""
     stories, several = result.storylines, len(result.storylines) != 1
-    first = fitting((_told(story, FULL, several) for story in stories[:most]), ROOM // 2)
-    rest = (_told(story, BRIEF, several) for story in stories[len(first) : most])
+    patterns = Patterns(result)
+    first = fitting((_told(story, FULL, several, patterns) for story in stories[:most]), ROOM // 2)
+    rest = (_told(story, BRIEF, several, patterns) for story in stories[len(first) : most])
     told = first + fitting(rest, ROOM - size(first))
     rows = (
         fragment(
@@ -92,17 +94,20 @@ def page(result: StorylineSet, most: int = STORIES) -> str:
         result,
         finding=of_storylines(result),
         accuracy=accuracy.bearing_on(result, accuracy.STORYLINES),
+        styles=["story_patterns"],
         told=told,
+        patterns=patterns.section({story.id for story in stories[: len(told)]}),
         rows=fitting(rows, ROOM // 4),
     )
 
 
-def _told(story: Storyline, depth: Depth, several: bool) -> Markup:
+def _told(story: Storyline, depth: Depth, several: bool, patterns: Patterns) -> Markup:
     return fragment(
         "story",
         view=View(story, depth),
         story=story,
         several=several,
+        usual_steps=patterns.of_story(story, 3 if several else 2),
         brief=depth is BRIEF,
         in_words=in_words,
         published=published(story),

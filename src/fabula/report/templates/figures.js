@@ -47,20 +47,22 @@ function traceShape(element, style, parent, nested = false) {
 
 function traceBox(element, style, parent) {
   const { x, y, width, height } = element.getBoundingClientRect();
+  const box = { x, y, width, height, rx: Math.min(parseFloat(style.borderTopLeftRadius), height / 2) };
   const fill = plain(style.backgroundColor);
   if (style.clipPath.startsWith("polygon")) {
     const shares = style.clipPath.match(/[\d.]+/g).map((share) => share / 100);
     shape(parent, "polygon", { fill, points: shares.map((share, n) => (n % 2 ? y + share * height : x + share * width)).join(" ") });
   } else if (fill !== "none") {
-    shape(parent, "rect", { x, y, width, height, fill, rx: Math.min(parseFloat(style.borderTopLeftRadius), height / 2) });
+    shape(parent, "rect", { ...box, fill });
   }
-  const sides = { Top: [x, y, "h", width], Bottom: [x, y + height, "h", width], Left: [x, y, "v", height], Right: [x + width, y, "v", height] };
-  for (const [side, path] of Object.entries(sides)) {
-    const [thickness, dashes, colour] = ["Width", "Style", "Color"].map((part) => style[`border${side}${part}`]);
-    if (dashes === "none") continue;
-    shape(parent, "path", { d: `M${path.join(" ")}`, fill: "none", stroke: plain(colour),
-      "stroke-width": parseFloat(thickness), "stroke-dasharray": dashes === "dashed" ? "3 2" : "none" });
-  }
+  const paths = { Top: [x, y, "h", width], Bottom: [x, y + height, "h", width], Left: [x, y, "v", height], Right: [x + width, y, "v", height] };
+  const sides = Object.keys(paths).filter((side) => style[`border${side}Style`] !== "none");
+  const line = (side) => ({
+    fill: "none", stroke: plain(style[`border${side}Color`]), "stroke-width": parseFloat(style[`border${side}Width`]),
+    "stroke-dasharray": style[`border${side}Style`] === "dashed" ? "3 2" : "none",
+  });
+  if (sides.length === 4) shape(parent, "rect", { ...box, ...line("Top") });
+  else for (const side of sides) shape(parent, "path", { d: `M${paths[side].join(" ")}`, ...line(side) });
 }
 
 // SVG does not wrap text, so each line is placed where the browser put it.
@@ -117,6 +119,16 @@ function standalone(figure) {
   svg.remove();
   return new XMLSerializer().serializeToString(svg).replace(NOT_XML, " ");
 }
+
+// A figure that is larger than its place says so, and can be scrolled by keyboard.
+const sizes = new ResizeObserver((changes) => {
+  const larger = changes.map(({ target }) => [target, target.scrollWidth > target.clientWidth + 1 || target.scrollHeight > target.clientHeight + 1]);
+  for (const [drawing, scrolls] of larger) {
+    drawing.toggleAttribute("tabindex", scrolls);
+    if (scrolls) drawing.tabIndex = 0;
+  }
+});
+for (const drawing of all(".drawing")) sizes.observe(drawing);
 
 document.addEventListener("click", ({ target }) => {
   if (!target.matches(".save")) return;

@@ -1,3 +1,4 @@
+document.documentElement.classList.add("ready");
 const byId = (id) => document.getElementById(id);
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 const wordsOf = (input) => input.value.toLowerCase().split(/[\s,·]+/).filter(Boolean);
@@ -27,8 +28,8 @@ document.addEventListener("click", (event) => {
 addEventListener("hashchange", () => follow(location.hash.slice(1)));
 queueMicrotask(() => follow(location.hash.slice(1)));
 
-// Paper cannot be clicked: what the methods leave folded is unfolded for printing.
+// Paper cannot be clicked: sources, checks and what was left out are unfolded for printing.
 addEventListener("beforeprint", () => {
-  for (const details of all("footer details")) details.open = true;
+  for (const details of all("details.printed")) details.open = true;
 });
 
