@@ -28,6 +28,7 @@ def events(text):
         ("The birds were singing.", ["sing SUBJ:birds"]),
         ("He lay in bed.", ["lie SUBJ:He PREP:bed"]),
         ("The ring was gone.", ["go SUBJ:ring"]),
+        ("[Illustration: The wolf eats the pig]\n\nTom woke.", ["wake SUBJ:Tom"]),
         ("Harbour Bank Plc <HBNK.L> led the way.", ["lead SUBJ:Plc OBJ:way"]),
     ],
 )

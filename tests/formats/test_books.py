@@ -1,5 +1,7 @@
 """Gutenberg's licence, and cutting books up."""
 
+import re
+
 import pytest
 from everyday_samples import PARAGRAPHS, docx, epub, load, put, word_paragraph
 
@@ -115,6 +117,40 @@ def test_a_file_with_no_heading_stays_whole_and_is_counted(book):
     assert "--split found no heading" in next(iter(notes.flaws))
 
 
+@pytest.mark.parametrize(
+    ("titles", "split", "count"),
+    [
+        (["THE DAM", "THE BOAT", "THE MILL", "THE BELL"], "tales", 4),
+        (["THE DAM", "THE BOAT", "THE MILL", "THE BELL"], "none", 1),
+        (["Tale 1", "Tale 2", "Tale 3", "Tale 4"], "tales", 4),
+        (["CHAPTER I", "CHAPTER II", "CHAPTER III", "CHAPTER IV"], "tales", 1),
+        (["FIRST STORY", "SECOND STORY", "THIRD STORY"], "tales", 1),
+    ],
+)
+def test_only_a_collection_is_cut_into_tales(book, titles, split, count):
+    documents, notes = book("".join(f"{title}\n\n{ONE}\n\n" for title in titles), split=split)
+    assert len(documents) == count
+    assert not notes.flaws
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_closing_footnotes_and_an_afterword_are_no_part_of_a_tale(book, newline):
+    content = (
+        f"THE DAM\n\n{ONE}(1)\n\n\n(1) Told at\nVaro.\n\nTHE BOAT\n\n{ONE}\n\n* * *\n\n{TWO}\n\n"
+        "*****\n\nThe teacher was born in 1801 and wrote these down in 1850.\n"
+    )
+    documents, notes = book(content.replace("\n", newline), split="headings")
+    assert [d.text.split() for d in documents] == [ONE.split(), f"{ONE} * * * {TWO}".split()]
+    assert [d.meta.get("notes") for d in documents] == ["(1) Told at Varo.", None]
+    assert notes.left_out[0][0].endswith("afterword")
+
+
+def test_the_parts_of_a_book_share_no_layer(book):
+    first, second = book(f"THE DAM\n\n{ONE}\n\nTHE BOAT\n\n{TWO}", split="headings")[0]
+    first.tokens.start.append(0)
+    assert not second.tokens
+
+
 def test_a_broken_pattern_gets_a_message(book):
     with pytest.raises(InputError, match="--split must be 'headings' or a regular expression"):
         book(ONE, split="(")
@@ -131,7 +167,8 @@ def test_a_broken_pattern_gets_a_message(book):
 )
 def test_real_books(corpora, name, tales, first, last):
     path = corpora / "gutenberg" / f"{name}.txt"
-    documents, _ = load(path, split="headings")
+    documents, _ = load(path, split="tales")
+    assert not [d.title for d in documents if re.search(r"\n\(1\) [^\n]*\Z|Grimm", d.text)]
     assert (len(documents), documents[0].title, documents[-1].title) == (tales, first, last)
     [whole], _ = load(path)
     assert "Project Gutenberg" not in whole.text

@@ -36,8 +36,8 @@ _OVERLONG = re.compile(rf"(?<!\S)\S{{{_LONGEST_WORD},}}")
 _PREFIX = re.compile(r"\b([Cc]o|[Rr]e|[Dd]e|[Pp]re|[Uu]n|[Ee]x|[Nn]on|[Aa]nti)-(?=[a-z])")
 _HYPHENATED_NAME = re.compile(r"-(?<=[a-z]-)(?![a-z]{2,}ed\b|[a-z]+ing\b)[a-z]+\b(?!-)")
 _CAPITALISED = re.compile(r"(?<![\w-])[A-Z][a-z]+$")
-# The parser takes the code in "Acme Inc <ACM.L> said" for the speaker.
-_TICKER = re.compile(r"<[A-Z][A-Z.]{0,7}>")
+# No part of the story: the code in "Acme Inc <ACM.L> said", and what transcribers put in books.
+_INSERTION = re.compile(r"<[A-Z][A-Z.]{0,7}>|\[(?:Illustration|Footnote \w+:)[^\[\]]{0,2000}\]")
 _OPENING_DASH = re.compile(r"^(?:--|[-―])(?=[A-Z])", re.MULTILINE)  # else it sticks to its word
 _LINE_END_HYPHEN = re.compile(r"-(?<=[A-Za-z]-) *\r?\n *(?=([a-z]+))")
 _WORD_END = re.compile(r"[A-Za-z]+$")
@@ -119,7 +119,7 @@ class Parser:
         """Tokenize a tidied copy with single spaces, and point the tokens into the original."""
         # spaCy does not split at this hyphen, so "co-star" stays one verb.
         text = _PREFIX.sub("\\1\N{HYPHEN}", _OVERLONG.sub(_cut_up, document.text))
-        text = _TICKER.sub(lambda code: " " * len(code[0]), _joined_names(text))
+        text = _INSERTION.sub(lambda found: " " * len(found[0]), _joined_names(text))
         text = _OPENING_DASH.sub(lambda dash: "—".ljust(len(dash[0])), text)
         codes = _tidy(text)
         visible = codes != ord(" ")

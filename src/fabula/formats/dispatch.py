@@ -74,7 +74,12 @@ class _Reader:
 
     def wanted(self, name: str, entries: Sequence[Entry]) -> list[Entry]:
         wanted = []
+        beside_pages = layout.page_folders(entries)
+        for folder in dict.fromkeys(beside_pages.values()):
+            self.notes.left_out.append((folder, "a side folder (the pictures of a saved page)"))
         for entry in entries:
+            if entry in beside_pages:
+                continue
             if cause := layout.passed_over(entry, self.options):
                 self.notes.left_out.append((entry.name, cause))
             else:

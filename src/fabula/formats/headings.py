@@ -17,6 +17,7 @@ _NUMBER = (
     r"|\w+teen|\w+ty(-\w+)?|first|second|third|\w+th|last))"
 )
 _CHAPTER = re.compile(rf"(?i:chapter|tale|story|fable|legend|canto|stave|letter) {_NUMBER}\b")
+_TALE = re.compile("tale|story|fable|legend", re.IGNORECASE)
 _VOLUME = re.compile(rf"(?i:book|part|volume) {_NUMBER}\b")
 _NUMERAL = re.compile(r"(\d{1,3}|[IVXLC]+)\.?")
 _ROMAN = re.compile(r"[IVXLC]+\.?$")
@@ -38,6 +39,12 @@ def is_matter(title: str) -> bool:
 
 def is_chapter(title: str) -> bool:
     return bool(_CHAPTER.match(title))
+
+
+def is_episode(title: str) -> bool:
+    """Whether a heading numbers the parts of one story, as "Chapter 2" and a bare "IV" do."""
+    numbered = _CHAPTER.match(title) or _VOLUME.match(title) or _NUMERAL.fullmatch(title)
+    return not title or bool(numbered and not _TALE.match(title))
 
 
 def matching(text: str, pattern: str) -> list[Heading]:

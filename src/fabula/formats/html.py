@@ -1,12 +1,16 @@
 """Web pages: the article without the menus, advertisements and comments around it."""
 
+import re
 import warnings
 from collections.abc import Iterator
+from html import unescape
 
 from fabula.document import Document
-from fabula.formats import books, limits, markup
+from fabula.formats import articles, books, limits, markup
 from fabula.formats.base import File, Notes, ReadOptions, parsing
 from fabula.formats.books import Block
+
+_TITLE = re.compile(r"<title[^<>]*>([^<]*)", re.IGNORECASE)
 
 
 def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
@@ -30,7 +34,16 @@ def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
         search = {"extensive_search": False, "original_date": True, "min_date": "1800-01-01"}
         about = trafilatura.extract_metadata(page, date_config=search)
     blocks = _restored(list(markup.blocks(article)), everything) if article else everything
-    return books.from_blocks(file, blocks, options, notes, title=about.title, date=about.date)
+    title, date = about.title, about.date
+    # trafilatura may take the site's name for the title, and reads no date from plain text.
+    stated = _TITLE.search(page)
+    if (top := articles.headline(everything, unescape(stated[1]) if stated else "")) is not None:
+        title = " ".join(everything[top].text.split())
+        date = date or articles.date_below(everything, top)
+        if all(block.text != everything[top].text for block in blocks):
+            blocks.insert(0, everything[top])  # so that a page reads as its printed copy does
+    blocks = list(articles.without_clutter(blocks))
+    return books.from_blocks(file, blocks, options, notes, title=title, date=date)
 
 
 def _restored(article: list[Block], page: list[Block]) -> list[Block]:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from fabula.errors import InputError
 from fabula.formats.base import OptionError, ReadOptions
-from fabula.formats.registry import BY_SUFFIX, SUFFIXES
+from fabula.formats.registry import BY_NAME, BY_SUFFIX, SUFFIXES
 from fabula.formats.walk import Entry, printable
 
 # Whole names only: "licence-fee-to-rise.txt" and "new-guidelines.txt" are news.
@@ -20,6 +20,10 @@ _DOCUMENTATION = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _OTHER_OFFICE = frozenset({".doc", ".rtf", ".odt", ".pages", ".xls", ".ods", ".numbers"})
+# Browsers name it in the user's language.
+_PAGE_FOLDER = re.compile(
+    r"(.+)[-_.](files|file|Dateien|fichiers|archivos|arquivos|bestanden|filer)"
+)
 _PARTITIONS = frozenset({"train", "dev", "test", "val", "valid", "validation"})
 _VERSION = re.compile(
     r"(.*[-_ ])?((v|ver|version|release)[-_. ]?\d+(\.\d+)*|\d\d?(\.\d+)+)", re.IGNORECASE
@@ -34,9 +38,25 @@ def passed_over(entry: Entry, options: ReadOptions) -> str | None:
         return "a side file (a README, a licence or the like); name it as an input to read it"
     if entry.suffix in _OTHER_OFFICE:
         return f"fabula does not read {entry.suffix} files; save it as .docx or .xlsx"
+    if entry.suffix == ".webarchive":
+        return "fabula does not read Safari's web archives; save the page as its source or as PDF"
     if entry.suffix not in SUFFIXES and not entry.is_archive and not options.format:
         return f"a side file ({entry.suffix} is no known format); if it is text, pass --format"
     return None
+
+
+def page_folders(entries: Sequence[Entry]) -> dict[Entry, str]:
+    """For the pictures, scripts and frames that a browser saved beside a page, their folder."""
+    pages = {(*e.folders, e.stem) for e in entries if e.suffix in BY_NAME["html"].suffixes}
+    found = {}
+    for entry in entries if pages else ():
+        for depth, folder in enumerate(entry.folders):
+            match = _PAGE_FOLDER.fullmatch(folder)
+            if match and (*entry.folders[:depth], match[1]) in pages:
+                below = len(entry.folders) - depth
+                found[entry] = re.sub(rf"([/\\][^/\\]+){{{below}}}$", "", entry.name)
+                break
+    return found
 
 
 def categories(entries: Sequence[Entry]) -> dict[tuple[str, ...], tuple[str, ...]]:
@@ -89,7 +109,7 @@ def prefixes(inputs: Mapping[Path, Sequence[str]]) -> dict[Path, dict[str, str]]
         if len(paths) > 1:
             key = tuple(paths)
             if key not in labels:
-                labels[key] = _distinct_tails(paths)
+                labels[key] = distinct_tails(paths)
             for path, label in zip(paths, labels[key], strict=True):
                 renamed[path][id] = label if _names_file(path, id) else f"{label}/{id}"
     return renamed
@@ -101,7 +121,7 @@ def _names_file(path: Path, id: str) -> bool:
     return path.is_file() and not entry.is_archive and entry.stem == id
 
 
-def _distinct_tails(paths: Sequence[Path]) -> list[str]:
+def distinct_tails(paths: Sequence[Path]) -> list[str]:
     """The shortest ends of the paths that tell them apart, without extensions if that will do."""
     full = [path.resolve().parts[1:] for path in paths]
     bare = [

@@ -37,6 +37,7 @@ _ALL = [
     Format("docx", "docx", "prose", (".docx",)),
     Format("pdf", "pdf", "prose", (".pdf",)),
     Format("html", "html", "prose", (".html", ".htm", ".xhtml")),
+    Format("mhtml", "mhtml", "prose", (".mhtml", ".mht")),
     Format("epub", "epub", "prose", (".epub",)),
     Format("csv", "delimited", "table", (".csv",)),
     Format("tsv", "delimited", "table", (".tsv",)),
@@ -71,7 +72,8 @@ _UNREADABLE = {
     "save it as .docx or .xlsx, with no password",
 }
 _ZIPPED = {"word/": "docx", "xl/": "xlsx", "META-INF/container.xml": "epub"}
-_WEB_PAGE = re.compile(r"\s*(<\?xml[^>]*>\s*)?<(!doctype html|html)\b", re.IGNORECASE)
+_WEB_PAGE = re.compile(r"\s*(<\?xml[^>]*>\s*|<!--[^>]*>\s*)*<(!doctype html|html)\b", re.IGNORECASE)
+_SAVED_PAGE = re.compile(r'From: "?<?Saved by ')
 
 
 def split_suffix(name: str) -> tuple[str, str]:
@@ -92,6 +94,8 @@ def recognise(file: File, suffix: str) -> Format | None:
             return format
     if _WEB_PAGE.match(file.head()):
         return BY_NAME["html"]
+    if _SAVED_PAGE.match(file.head()):
+        return BY_NAME["mhtml"]
     return BY_SUFFIX.get(suffix)
 
 
