@@ -22,6 +22,7 @@ CONTEXT_POWER = 0.6  # the slots of a chain are not independent witnesses
 PROPENSITY_WEIGHT = 0.4
 
 MIN_DOCUMENTS = 5  # with a question, in the held-out part
+MOST_DOCUMENTS = 50_000  # drawn from a larger pool, since the test keeps every pair that it sees
 
 
 class Accuracy(Struct):
@@ -114,11 +115,9 @@ def _look_up(values: Array, slots: Array) -> Array:
 
 def evaluate(table: Events, part: str = "test", seed: int = 0, run: Run = here) -> Outcome:
     """Count on 80% of the documents, and answer questions on the test or development tenth."""
-    parts = split(table, seed)
+    drawn = np.random.default_rng(seed).permutation(len(table))[:MOST_DOCUMENTS]
+    parts = split(table.select(np.sort(drawn)), seed)
     training, held_out = parts["training"], parts[part]
-    if held_out.large:  # one block of it gives a hundred thousand questions and more
-        drawn = np.random.default_rng(seed).permutation(len(held_out))
-        held_out = held_out.select(np.sort(drawn[:: len(held_out.cuts())]))
     questions = ask(held_out.load(), seed)
     asked = np.bincount(questions.document)
     if np.count_nonzero(asked) < MIN_DOCUMENTS or training.size < held_out.size:

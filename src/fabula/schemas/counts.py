@@ -102,11 +102,11 @@ def count(events: Events, settings: Settings, run: Run = here) -> Counts:
     typed = reduce(_add, run(partial(counter.typed, pairs.keys), chains(verbs)))
 
     x, y = _split(pairs.keys, size)
-    pair, kind = _split(typed.keys, types)
-    typed_starts, typed_rows = _both_ways(x[pair], y[pair], size, kind, typed.sums[:, 0])
-    commonest = np.maximum.reduceat(typed.sums[:, 0], openings(pair))
-    pair_starts, (other, _, *columns) = _both_ways(x, y, size, 0 * x, commonest, *pairs.sums.T)
-    commonest, documents, weights = columns
+    kind, pair = (part.astype(np.int32) for part in _split(typed.keys, len(x)))
+    entities, commonest = typed.sums[:, 0].astype(np.int32), np.zeros(len(x), np.int32)
+    np.maximum.at(commonest, pair, entities)
+    pair_starts, other, own = _both_ways(x, y, np.arange(len(x), dtype=np.int32), size)
+    typed_starts, typed_other, row = _both_ways(x, y, pair, size)
     return Counts(
         verbs=[events.verbs[v] for v in verbs.tolist()],
         types=events.types,
@@ -117,10 +117,10 @@ def count(events: Events, settings: Settings, run: Run = here) -> Counts:
         filled=filled[verbs].ravel(),
         slots=np.bincount(_split(by_type.keys, types)[0], by_type.sums[:, 0], size).astype(int),
         margins=margins,
-        pairs=np.column_stack([other, documents, commonest]).astype(np.int32),
-        weights=weights,
+        pairs=np.column_stack([other, pairs.sums[own, 0].astype(np.int32), commonest[own]]),
+        weights=pairs.sums[own, 1],
         pair_starts=pair_starts,
-        typed=np.column_stack([typed_rows[n].astype(np.int32) for n in (0, 2, 1)]),
+        typed=np.column_stack([typed_other, entities[row], kind[row]]),
         typed_starts=typed_starts,
     )
 
@@ -152,11 +152,11 @@ class _Counter:
         )
 
     def typed(self, kept: Array, chains: Chains) -> Tally:
-        """The entities of each type that fill these pairs, which are keyed by their places."""
+        """The entities of each type that fill these pairs, by type and place among them."""
         pair, holder = self._meetings(chains)
         place = kept.searchsorted(pair)
         known = np.append(kept, -1)[place] == pair
-        return _tally(place[known] * self.types + chains.type[holder[known]])
+        return _tally(chains.type[holder[known]].astype(np.int64) * len(kept) + place[known])
 
     def _members(self, chains: Chains) -> tuple[Array, Array]:
         """Each chain's different slots."""
@@ -186,14 +186,21 @@ def _matrix(tally: Tally, rows: int, columns: int) -> csr_array:
     return csr_array((tally.sums[:, 0].astype(np.float32), column, starts), (rows, columns))
 
 
-def _both_ways(
-    x: Array, y: Array, size: int, kind: Array, *values: Array
-) -> tuple[Array, list[Array]]:
-    """Rows of (other slot, kind, values...) under both slots, sorted by kind and other slot."""
-    own, other, kind = np.concatenate([x, y]), np.concatenate([y, x]), np.tile(kind, 2)
-    order = np.argsort((own * (kind.max(initial=0) + 1) + kind) * size + other)
-    rows = [other[order], kind[order], *(np.tile(column, 2)[order] for column in values)]
-    return starts_of(np.bincount(own, minlength=size)), rows
+@kernel
+def _both_ways(x: Array, y: Array, pairs: Array, size: int) -> tuple[Array, Array, Array]:
+    """List these pairs, in order, under both their slots: starts, other slots, and places."""
+    starts = np.zeros(size + 1, np.int64)
+    for pair in pairs:
+        starts[x[pair] + 1] += 1
+        starts[y[pair] + 1] += 1
+    starts = starts.cumsum()
+    others, places = np.empty((2, starts[-1]), np.int32)
+    ends = starts[:-1].copy()
+    for place, pair in enumerate(pairs):
+        for own, other in ((x[pair], y[pair]), (y[pair], x[pair])):
+            others[ends[own]], places[ends[own]] = other, place
+            ends[own] += 1
+    return starts, others, places
 
 
 def _add_each(one: tuple[Tally, ...], other: tuple[Tally, ...]) -> tuple[Tally, ...]:
