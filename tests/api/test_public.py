@@ -169,6 +169,8 @@ def test_every_public_name_is_documented(name):
     item = getattr(fabula, name)
     manual = Path(__file__).parents[2].joinpath("docs", "api.md").read_text(encoding="utf-8")
     assert inspect.getdoc(item) and f"`{name}" in manual
+    if item in (fabula.Corpus, *ANALYSES.values()):
+        assert [table for table in item.table_names if f"`{table}`" not in manual] == []
     if inspect.isfunction(item):
         parameters = inspect.signature(item).parameters.values()
         assert all(parameter.annotation is not parameter.empty for parameter in parameters)

@@ -23,7 +23,7 @@ from fabula.formats import clashes
 from fabula.progress import Progress, silent
 from fabula.results import REPORT, RESULT, LeftOut
 
-__all__ = ["Location", "annotate", "corpus_for", "export", "provenance"]
+__all__ = ["Location", "annotate", "as_corpus", "corpus_for", "export", "provenance"]
 
 
 @whole_run
@@ -52,7 +52,7 @@ def annotate(
             columns of a table, where their names do not tell.
         date_order: "day-first" or "month-first", where the dates do not tell.
         format: Read all files as this, such as "txt".
-        split: Cut long files at their "headings", or at lines that match a regular expression.
+        split: Cut long files at their "headings", into "tales", or at lines that match a pattern.
         parser: A spaCy pipeline, by name or folder.
         annotators: Your own function for a layer, as in `{"entities": my_coreference}`.
         jobs: The number of workers. By default, one for each core.
@@ -131,7 +131,7 @@ class _Request:
         self.reading = formats.ReadOptions(**reading)
         self.by = grouping.names(options.get("by"))
         items = list(source) if isinstance(source, list | tuple) else [source]
-        opened = list(map(_as_corpus, items))
+        opened = list(map(as_corpus, items))
         self.stored = [corpus for corpus in opened if corpus is not None]
         self.unread = [item for item, corpus in zip(items, opened, strict=True) if corpus is None]
         if self.stored and not self.unread:
@@ -201,7 +201,8 @@ class _Request:
         return chain(*self.stored, rest)
 
 
-def _as_corpus(item: object) -> Corpus | None:
+def as_corpus(item: object) -> Corpus | None:
+    """The corpus that an item of a source is, or names."""
     if isinstance(item, store.Corpus):
         return item if isinstance(item, Corpus) else Corpus.open(item.path)
     if not isinstance(item, str | os.PathLike):

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
 from fabula.annotators.pipeline import TALE_LAYERS, Pipeline
-from fabula.api.annotate import _as_corpus, corpus_for, provenance
+from fabula.api.annotate import as_corpus, corpus_for, provenance
 from fabula.api.options import Location, Options, Source
 from fabula.api.results import Analysis
 from fabula.corpus import Corpus, whole_run
@@ -178,7 +178,7 @@ def default_split(source: object) -> str | None:
     items = source if isinstance(source, list | tuple) else [source]
     paths = [os.path.expanduser(item) for item in items if isinstance(item, str | os.PathLike)]  # noqa: PTH111
     return (
-        "tales" if any(_as_corpus(path) is None for path in filter(os.path.exists, paths)) else None
+        "tales" if any(as_corpus(path) is None for path in filter(os.path.exists, paths)) else None
     )
 
 

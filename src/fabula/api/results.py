@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar, Generic, Self
 
 from fabula import results
+from fabula.corpus import running
 from fabula.errors import choose
 from fabula.report.frame import notebook_view
 from fabula.results import Result, Table
@@ -51,7 +52,8 @@ class Analysis(ABC, Generic[Result]):
     def save(self, folder: str | os.PathLike[str]) -> Path:
         """Write result.json, report.html and a CSV file for each table, and return the folder."""
         tables = {f"{name}.csv": self._table(name) for name in self.table_names}
-        return results.save(self.data, folder, self.to_html(), tables)
+        with running(folder):
+            return results.save(self.data, folder, self.to_html(), tables)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:

@@ -86,7 +86,7 @@ class Input:
     ] = None
     split: Annotated[
         str | None,
-        _reading("headings|PATTERN", "Cut long files into their tales or chapters."),
+        _reading("HOW", "Cut long files: headings, tales, none, or a pattern of their headings."),
     ] = None
     parser: Parser = "en_core_web_sm"
     annotators: Annotators = None
