@@ -17,6 +17,7 @@ from fabula.progress import Progress, silent
 from fabula.schemas.result import Cause, Mark, Order, Passage, Schema
 from fabula.schemas.table import Events
 
+LEANS = 0.25  # log-odds; a document with less takes no side
 FIRM = 0.6  # the least strength of an ordered pair
 LEAST, LEAST_LINKS = 3, 2  # documents for an order, and for a cause link
 LINKED = 0.35  # the least probability of a plot link
@@ -36,11 +37,16 @@ class Tally(NamedTuple):
     def of(cls, odds: Sequence[float]) -> "Tally":
         """A vote runs from -1 to 1. Their sum is measured against what chance would give."""
         strength = math.fsum(math.tanh(x / 2) for x in odds) / math.sqrt(len(odds) + 1)
-        return cls(sum(x > 0 for x in odds), sum(x < 0 for x in odds), strength)
+        return cls(sum(x >= LEANS for x in odds), sum(x <= -LEANS for x in odds), strength)
 
     @property
     def firm(self) -> bool:
         return self.strength >= FIRM and self.support >= max(LEAST, 2 * self.against)
+
+    @property
+    def doubtful(self) -> bool:
+        """Most documents have it the other way round, and the surest do not outweigh them."""
+        return self.against > max(self.support, 1) and self.strength < 0
 
 
 class Vote(NamedTuple):
@@ -123,7 +129,7 @@ def arrange(schema: Schema, cast: Votes) -> None:
     schema.order, schema.causes = [], []
     for verbs in sorted(pairs, key=lambda verbs: ([earlier[verb] for verb in verbs], verbs)):
         tally = tallies.get(verbs, Tally(0, 0, 0))
-        agreeing = sorted((v for v in cast.get(verbs, ()) if v.odds > 0), key=_clearest)
+        agreeing = sorted((v for v in cast.get(verbs, ()) if v.odds >= LEANS), key=_clearest)
         shown = _examples(agreeing[:1], verbs)
         schema.order.append(Order(*verbs, tally.support, tally.against, not tally.firm, shown))
         if tally.firm and (cause := _cause(verbs, cast[verbs])):
@@ -136,7 +142,7 @@ def partial_order(tallies: Mapping[Verbs, Tally]) -> set[Verbs]:
     One is passed over if it would close a cycle, or imply a pair that most documents have the other
     way round: what holds of two events in some texts need not chain with what holds in others.
     """
-    denied = {verbs for verbs, tally in tallies.items() if tally.against > max(tally.support, 1)}
+    denied = {verbs for verbs, tally in tallies.items() if tally.doubtful}
     pairs: set[Verbs] = set()
     for first, second in sorted(tallies, key=lambda verbs: (-tallies[verbs].strength, verbs)):
         if tallies[first, second].firm and (second, first) not in pairs:
@@ -156,7 +162,7 @@ def without_quotes(schema: Schema) -> Schema:
 def _cause(verbs: Verbs, cast: Sequence[Vote]) -> Cause | None:
     """A link must be usual where the two events are told together, and not just occur."""
     judged = [(link, vote) for vote in cast if (link := vote.witness.verdict.link) is not None]
-    linked = [(link, vote) for link, vote in judged if link >= LINKED and vote.odds > 0]
+    linked = [(link, vote) for link, vote in judged if link >= LINKED and vote.odds >= LEANS]
     if len(linked) < max(LEAST_LINKS, len(judged) / 2):
         return None
     best = [vote for _, vote in sorted(linked, key=lambda item: -item[0])[:EXAMPLES]]
