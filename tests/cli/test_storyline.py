@@ -4,6 +4,7 @@ import json
 
 import networkx as nx
 import pytest
+from kin import pile
 from lxml import etree
 from news import report, worked_example
 
@@ -80,3 +81,11 @@ def test_graphml_and_tables_hold_the_events_and_links(tmp_path):
     ids = [key.get("id") for key in graph.iter("{*}key")]
     assert len(ids) == len(set(ids))
     assert result.select(story.id).storylines == [story]
+
+
+def test_the_summary_tells_the_patterns(fabula, tmp_path):
+    formats.write(pile(), "jsonl", tmp_path / "pile.jsonl")
+    _, output, _ = fabula("storyline", tmp_path / "pile.jsonl", "-o", tmp_path / "out")
+    assert "  before  warn (4)\n  CLIMAX  earthquake (4)\n" in output
+    assert "2 patterns, with 6 of the 7 stories." in output
+    assert (tmp_path / "out/patterns.csv").is_file()

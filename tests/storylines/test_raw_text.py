@@ -123,3 +123,29 @@ def test_next_to_no_text_gives_a_story_and_a_page(text):
     result = fabula.build_storylines([fabula.Document(id="a", text=text)])
     assert [story.documents for story in result.storylines] == [["a"]]
     assert "1 article" in result.to_html()
+
+
+def lone(text):
+    return fabula.build_storylines([text], jobs=1).storylines[0]
+
+
+def test_the_stages_of_a_case_are_different_events():
+    story = lone(
+        "A surveyor was sentenced to life on Tuesday for murder. He was convicted last week. "
+        "Police arrested him at the cottage, and he was charged there."
+    )
+    words = "sentenced", "convicted", "arrested", "charged"
+    assert len({event(story, word).id for word in words}) == 4
+
+
+@pytest.mark.parametrize(
+    ("text", "word"),
+    [
+        ("Nipperly, which promised quick deliveries, dismissed 1,400 people.", "dismissed"),
+        ("A juror who looked up a defendant was jailed on Monday. She wept.", "jailed"),
+        ("Ann Ellwood, who has died aged 91, delivered three generations of babies.", "died"),
+    ],
+)
+def test_the_climax_is_the_news_and_not_its_preamble(text, word):
+    story = lone(text)
+    assert story.climax == [event(story, word).id]

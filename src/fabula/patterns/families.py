@@ -6,6 +6,7 @@ none of WordNet's proper nouns, and a word written with a capital is not looked 
 
 import gzip
 import math
+import re
 from collections import defaultdict
 from functools import cache
 
@@ -24,7 +25,8 @@ def word(mention: Mention) -> str | None:
     if not mention.text.islower():
         return None
     rest = mention.text.split()[1:]
-    forms = " ".join([mention.lemma.partition(" ")[0], *rest]), mention.lemma, mention.text
+    forms = [" ".join([mention.lemma.partition(" ")[0], *rest]), mention.lemma, mention.text]
+    forms.append(re.sub(r"(\w)\1?e$", r"\1", mention.lemma))  # the parser's "gutte" for "gutted"
     return next((form for form in forms if any(form in table for table in _tables())), None)
 
 

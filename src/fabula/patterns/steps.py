@@ -8,8 +8,9 @@ from typing import NamedTuple
 from fabula.morphology import bayes
 from fabula.morphology.automaton import Automaton
 from fabula.patterns.families import family, rarity
-from fabula.storylines import account
+from fabula.storylines.account import leads
 from fabula.storylines.dates import RECENT
+from fabula.storylines.relations import period
 from fabula.storylines.result import FIRM, Event, Mention, Storyline
 
 USUAL = 0.4  # the share of a kind's stories that must tell of a step; two at least
@@ -66,8 +67,10 @@ def merge(stories: Sequence[Storyline]) -> list[list[Occurrence]]:
     states = defaultdict(list)
     for state in model.merge_by(lambda found: (found[0].family, found[0].side)):
         states[model.emissions[state][0].family].append(state)
+    # The Bayesian information criterion: a state adds a row of transitions to the model.
+    cost = len(model.emissions) * math.log(sum(map(len, told))) / 2
     for name in usual:
-        _settle(model, states[name], enough(len(stories)))
+        _settle(model, states[name], enough(len(stories)), cost)
 
     def rank(found: list[Occurrence]) -> tuple[bool, int, float]:
         name = found[0].family
@@ -137,22 +140,27 @@ def _sided(story: Storyline, told: list[Occurrence], peak: str) -> list[Occurren
     if not peaks:
         return told
     climax = max(peaks, key=lambda one: one.weight).event
-    leads = account.leads(story.links, story.time_links)
+    lead = leads(story.links, story.time_links)
+
+    # News that no sentence dates is about as old as its first report.
+    reported = story.sources[0].date if climax.id in story.climax else None
+    when = period(climax.date or reported)
 
     def dated(event: Event) -> float:
-        if not account.apart(event, climax, 0 if event.dates and climax.dates else RECENT):
+        days = period(event.date)
+        if not (days and when) or days.meets(when, 0 if event.dates and climax.dates else RECENT):
             return 0.0
-        return math.copysign(SURE if event.dates else FIRM, event.index - climax.index)
+        return math.copysign(SURE if event.dates else FIRM, days.first - when.first)
 
     retold = [one.event.id for one in peaks if not dated(one.event)]
 
     def linked(event: Event) -> float:
-        return 0.0 if event.id in retold else sum(leads.get((id, event.id), 0) for id in retold)
+        return 0.0 if event.id in retold else sum(lead.get((id, event.id), 0) for id in retold)
 
     return [one._replace(lead=dated(one.event) or linked(one.event)) for one in told]
 
 
-def _settle(model: Automaton[Occurrence], states: list[int], least: int) -> None:
+def _settle(model: Automaton[Occurrence], states: list[int], least: int, cost: float) -> None:
     """Make one step of a family, or two if it is usual on both sides and Bayes keeps them apart.
 
     A death may lead to a riot, and a riot to deaths.
@@ -160,7 +168,7 @@ def _settle(model: Automaton[Occurrence], states: list[int], least: int) -> None
     sides = {model.emissions[state][0].side: state for state in states}
     told = Counter({s: len({one.story for one in model.emissions[sides[s]]}) for s in sides})
     if min(told[BEFORE], told[AFTER]) >= least:
-        bayes.search(model, lambda one: (one.side,), among=(sides[BEFORE], sides[AFTER]))
+        bayes.search(model, lambda one: (one.side,), cost, among=(sides[BEFORE], sides[AFTER]))
         states = [sides[max(BEFORE, AFTER, key=told.__getitem__)]]
         states += [sides[UNKNOWN]] if UNKNOWN in sides else []
     model.merge(*states)

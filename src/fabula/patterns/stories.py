@@ -18,6 +18,7 @@ from fabula.storylines.result import FIRM, Mention, Storyline
 LEAST_STEPS = 3  # that a story must share with a pattern: fewer are often shared by chance
 _WORDS, _MENTIONS = 4, 3  # of a step, and of a story's telling of it
 _PARTS: tuple[Part, ...] = ("before", "climax", "after", "unplaced")
+_DOUBTS: tuple[Status, ...] = ("denied", "alleged", "planned")
 _STATUS: dict[str, Status] = {"UNCERTAIN": "alleged", "HYPOTHETICAL": "planned"}
 
 
@@ -102,12 +103,14 @@ def _step(found: list[Occurrence], climax: bool) -> Step:
 
 
 def _outweighs(leads: list[float], opposed: list[float], stories: int) -> bool:
-    """A side needs a quarter of the stories, and over twice those of the other.
+    """A side needs over twice the stories of the other, and a quarter of all or a clear lead.
 
     One story is enough only if it is sure, and one of two.
     """
-    enough = len(leads) > 1 or (stories == 2 and any(abs(lead) >= steps.SURE for lead in leads))
-    return enough and len(leads) > 2 * len(opposed) and 4 * len(leads) >= stories
+    if len(leads) == 1 and (stories > 2 or abs(leads[0]) < steps.SURE):
+        return False
+    clear = len(leads) >= 3 * (len(opposed) + 1)
+    return len(leads) > 2 * len(opposed) and (clear or 4 * len(leads) >= stories)
 
 
 def _place(stories: list[Storyline], found: list[Occurrence]) -> float:
@@ -121,10 +124,12 @@ def _status(mention: Mention) -> Status:
 
 
 def _telling(step: str, found: list[Occurrence]) -> Telling:
-    """A step is reported if a third of its mentions state it as fact: a lone one may be a slip."""
+    """A step is reported if a third of its mentions state it as fact, and fewer deny it."""
     mentions = [mention for one in found for mention in one.mentions]
     counts = Counter(map(_status, mentions))
-    status = "reported" if 3 * counts["reported"] >= len(mentions) else counts.most_common(1)[0][0]
+    status: Status = "reported"
+    if 3 * counts[status] < len(mentions) or counts[status] <= counts["denied"]:
+        status = max(_DOUBTS, key=counts.__getitem__)
     quoted = {m.sentence: m for m in mentions if _status(m) == status}
     return Telling(
         step=step,

@@ -41,7 +41,7 @@ def account(
     main = main_events(events, [event.id for event in climaxes])
     for event in islice(main, len(climaxes), _CONSIDERED):
         trusted = event.dates or event.id in news
-        dated = apart(event, climax, 0 if trusted else RECENT)
+        dated = _apart(event, climax, 0 if trusted else RECENT)
         if event.index < climax.index:
             side = "before"
             linked = any(lead[event.id, other] >= FIRM for other in (climax.id, *found.before))
@@ -72,10 +72,10 @@ def leads(links: Sequence[Link], time_links: Sequence[TimeLink]) -> dict[tuple[s
     return lead
 
 
-def apart(event: Event, other: Event, days: int = 0) -> bool:
+def _apart(event: Event, other: Event, days: int = 0) -> bool:
     first, second = period(event.date), period(other.date)
     return bool(first and second and not first.meets(second, days))
 
 
 def _dated_apart(event: Event, other: Event) -> bool:
-    return bool(event.dates and other.dates) and apart(event, other)
+    return bool(event.dates and other.dates) and _apart(event, other)

@@ -9,34 +9,39 @@ from fabula.storylines.dates import stated_days
 from fabula.storylines.pairs import Place
 from fabula.storylines.phrases import Name
 
-_OPPOSITES = [
-    (set(one.split()), set(other.split()))
-    for one, other in (
-        ("acquit acquittal clear exonerate", "convict conviction sentence jail"),
-        ("arrest detain jail capture kidnap", "release free"),
-        ("approve approval accept uphold", "reject rejection overturn quash"),
-        ("admit confess", "deny denial"),
-        ("rise increase climb", "fall decrease drop decline"),
-        ("open reopen", "close closure shut"),
-        ("hire appoint", "dismiss sack resign"),
-        ("survive", "die death kill"),
-        ("marry", "divorce"),
-        ("succeed", "fail"),
+# On each line, words on different sides of a bar never name one event: opposites, and the stages of
+# one affair, which have the same participants and neighbours and so look alike.
+_APART = [
+    [side.split() for side in line.split("|")]
+    for line in (
+        "arrest detain | charge indict indictment | plead plea | convict conviction"
+        " | sentence sentencing jail imprison | acquit acquittal clear exonerate | appeal | pardon",
+        "arrest detain jail capture kidnap | release free",
+        "arrest | kidnap abduct",
+        "die death kill | injure injury wound | bury burial funeral | survive",
+        "approve approval accept uphold | reject rejection overturn quash",
+        "admit confess | deny denial",
+        "rise increase climb | fall decrease drop decline",
+        "open reopen | close closure shut",
+        "hire appoint reinstate | dismiss sack resign suspend",
+        "marry | divorce",
+        "succeed | fail",
     )
 ]
 
 
 def clashes(places: Sequence[Place]) -> Iterator[tuple[int, int]]:
-    """Opposites; and within an article, mentions with other days or other names in a slot."""
+    """Opposites and stages; and in an article, mentions with other days or names in a slot."""
     lemmas, articles = defaultdict(list), defaultdict(list)
     days = [stated_days(place) for place in places]
     for number, (article, mention) in enumerate(places):
         lemmas[mention.lemma].append(number)
         if days[number] or any(mention.named):
             articles[article.id].append(number)
-    for sides in _OPPOSITES:
-        one, other = ([n for lemma in side for n in lemmas[lemma]] for side in sides)
-        yield from product(one, other)
+    for sides in _APART:
+        found = [[n for lemma in side for n in lemmas[lemma]] for side in sides]
+        for one, other in combinations(found, 2):
+            yield from product(one, other)
     for numbers in articles.values():
         for a, b in combinations(numbers, 2):
             apart = days[a] and days[b] and not any(x.meets(y) for x in days[a] for y in days[b])

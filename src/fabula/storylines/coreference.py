@@ -14,7 +14,8 @@ from fabula.storylines.network import Array, Network, shipped
 from fabula.storylines.pairs import Pairs, Place
 
 WEIGHTS_NAME = "event-coreference"
-THRESHOLD = 0.4  # the least mean probability of the pairs between two clusters that merge
+THRESHOLD = 0.3  # the least mean probability of the pairs between two clusters that merge
+_WITHIN = 0.75  # of a pair's probability counts in one article, whose events all share their cast
 AT_ONCE = 800  # new mentions; a longer story is read in parts, so that time grows linearly
 _RECALLED, _EXAMPLES = 100, 3  # the largest instances so far, and the mentions that stand for each
 
@@ -67,7 +68,8 @@ def average_link(pairs: Pairs, chances: Array, threshold: float = THRESHOLD) -> 
     if count < 2:
         return np.arange(count)
     distances = np.ones((count, count))
-    distances[pairs.first, pairs.second] = 1 - chances
+    together = pairs.article[pairs.first] == pairs.article[pairs.second]
+    distances[pairs.first, pairs.second] = 1 - chances * np.where(together, _WITHIN, 1)
     for one, other in clashes(pairs.places):
         # So far apart that no mean over two clusters can make up for it.
         distances[one, other] = distances[other, one] = count**2

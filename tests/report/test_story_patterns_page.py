@@ -1,0 +1,43 @@
+"""Patterns on the page of storylines, in a real browser."""
+
+import pytest
+from kin import pile
+from news import build
+
+from fabula.patterns.stories import find
+from fabula.patterns.story_result import PatternedSet
+from fabula.report.storylines import page
+from fabula.storylines.result import Settings
+
+MARKUP = '"><img src=x><script>document.title="ran"</script>'
+
+
+@pytest.fixture(scope="module")
+def html():
+    documents, settings = pile(), Settings(stories="categories")
+    documents[0].title = MARKUP
+    stories = build(documents, settings)
+    return page(PatternedSet(settings=settings, storylines=stories, patterns=find(stories)))
+
+
+def test_a_pattern_leads_to_what_a_story_has_and_lacks_and_back(visit, html):
+    tab = visit(html, "#p1")
+    assert "warn" in tab.locator("#p1 .stage.before").inner_text()
+    assert "3 of 4" in tab.locator("#p1 .stage.after li", has_text="evacuate").inner_text()
+    row = tab.locator("#p1 tbody tr", has_text="quake4")
+    assert row.locator("td[title='not mentioned']").count() == 1
+    row.locator("a").click()
+    steps = tab.locator(".usual:visible")
+    assert not tab.locator("#patterns").is_visible()
+    assert "evacuate not mentioned" in steps.locator(".lacking").inner_text()
+    steps.locator("summary", has_text="collapse").click()
+    assert "Houses collapsed." in steps.inner_text()
+    steps.locator("a").click()
+    tab.locator("#p1").wait_for()
+
+
+def test_a_title_stays_text_and_a_phone_needs_no_sideways_scrolling(visit, html):
+    tab = visit(html, "#p1", width=360)
+    assert MARKUP in tab.locator("#p1 tbody").inner_text()
+    assert not tab.locator("img").count()
+    assert tab.evaluate("document.documentElement.scrollWidth") <= 360
