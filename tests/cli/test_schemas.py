@@ -20,6 +20,7 @@ def test_summary_and_files(fabula, corpus, tmp_path):
     assert err.startswith("Category all: no schema recurs in 1 document;")
     assert {path.name for path in tmp_path.iterdir()} == {
         "report.html", "result.json", "schemas.csv", "slots.csv", "documents.csv", "passages.csv",
+        "order.csv", "causes.csv", ".order-cache",
     }  # fmt: skip
 
 
@@ -28,7 +29,8 @@ def test_json_is_the_saved_result_with_the_promised_keys(fabula, corpus, tmp_pat
     assert out == (tmp_path / "result.json").read_text(encoding="utf-8")
     news = json.loads(out)["categories"]["news"]
     trial = news["schemas"][0]
-    assert (news["documents"], trial["order"]) == (150, [])
+    assert news["documents"] == 150
+    assert ("arrest", "charge") in [(pair["before"], pair["after"]) for pair in trial["order"]]
     assert sorted(trial["events"]) == ["arrest", "charge", "convict", "sentence"]
     assert ["arrest", "OBJ"] in trial["roles"][0]["slots"]
     assert trial["roles"][0]["types"] == ["man"]
@@ -80,3 +82,18 @@ def test_cloze_prints_its_baselines_and_keeps_the_parts_apart(fabula, corpus):
     assert sum(parts) == 151
     out = fabula("evaluate", "cloze", corpus)[1]
     assert all(f"{row['accuracy']:.3f}" in out and row["name"] in out for row in test["rows"])
+
+
+def test_expect_answers_from_saved_schemas_that_have_an_order(fabula, corpus, tmp_path):
+    assert "arrest -> charge" in fabula("schemas", corpus, "-o", tmp_path)[1]
+    status, out, _ = fabula("expect", tmp_path, "charge", "--participant", "man")
+    before, after = out.split("After:")
+    assert status == 0
+    assert "the OBJ of charge (man)" in before
+    assert "    arrest OBJ: " in before
+    assert "    arrest OBJ: " not in after
+    answers = json.loads(fabula("expect", tmp_path, "charge", "--json")[1])
+    assert {answer["slot"] for answer in answers} == {"SUBJ", "OBJ"}
+    fabula("schemas", corpus, "-o", tmp_path, "--no-order")
+    status, _, err = fabula("expect", tmp_path, "charge")
+    assert (status, "have no order" in err) == (1, True)
