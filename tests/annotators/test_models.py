@@ -98,7 +98,7 @@ def test_what_a_killed_download_or_copy_left_is_cleared(mirrors, tmp_path):
 
 def test_with_the_models_cached_no_request_is_made(monkeypatch, capsys):
     folders = fabula.fetch_models()
-    for owner, name in ((models, "_fetch"), (encoder, "_fetch"), (socket, "socket")):
+    for owner, name in ((models, "_fetch"), (encoder, "_fetch"), (socket.socket, "connect")):
         monkeypatch.setattr(owner, name, lambda *_: pytest.fail("a request was made"))
     fetch()
     assert capsys.readouterr().out.splitlines() == [

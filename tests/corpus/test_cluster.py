@@ -110,9 +110,9 @@ def test_the_options_of_the_manual_keep_a_cluster_on_loopback(dask):
 
 
 def test_annotation_gives_the_local_result(dask, tmp_path, tasks, a_shard_each):
-    corpus = fabula.annotate(TEXTS, tmp_path, layers="all", scheduler=dask.address)
+    corpus = fabula.annotate(TEXTS, tmp_path, scheduler=dask.address)
     assert len(tasks) == len(TEXTS)
-    local = fabula.annotate(TEXTS, layers="all", jobs=1)
+    local = fabula.annotate(TEXTS, jobs=1)
     assert (list(corpus), corpus.summary) == (list(local), local.summary)
 
 
@@ -142,9 +142,8 @@ def test_the_command_takes_a_scheduler(dask, tmp_path):
     with dask.one_worker_with("fabula.__version__", "0.0.1") as worker:
         run = subprocess.run([sys.executable, "-m", "fabula", *command], capture_output=True)
     assert run.returncode == 1
-    assert run.stderr.decode().splitlines() == [
-        f"fabula: the worker at {worker} has fabula 0.0.1; install version {fabula.__version__} there"
-    ]
+    cure = f"install version {fabula.__version__} there"
+    assert run.stderr.decode() == f"fabula: the worker at {worker} has fabula 0.0.1; {cure}\n"
     assert not (tmp_path / "out").exists()
 
 

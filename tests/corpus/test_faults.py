@@ -3,11 +3,13 @@
 import errno
 import itertools
 import os
+import random
 import signal
 import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
 import formulas
@@ -213,8 +215,8 @@ def test_a_loss_of_power_finds_on_the_disk_all_that_the_catalog_names(tmp_path, 
     assert steps == ["shards", "shards", "catalog.parquet", "removal"]
 
 
-def flipped(data):
-    return data[:30] + bytes([data[30] ^ 1]) + data[31:]
+def flipped(data, place=30):
+    return data[:place] + bytes([data[place] ^ 1]) + data[place + 1 :]
 
 
 @pytest.mark.parametrize("harm", [lambda data: data[:-100], lambda data: b"", flipped, None])
@@ -228,6 +230,20 @@ def test_a_damaged_file_is_reported_and_then_redone(tmp_path, harm, pattern, red
         list(Corpus.open(tmp_path))
     corpus = write_corpus(given, tmp_path)
     assert (list(corpus), corpus.summary.annotated) == (given, redone)
+
+
+@pytest.mark.parametrize("pattern", ["shards/*", "catalog.parquet"])
+def test_no_changed_bit_gives_a_wrong_corpus(tmp_path, pattern):
+    given = [Document(id="a", text="Text.", title="Title", date="2020", layers={"quotes": "gold"})]
+    summary = write_corpus(given, tmp_path).summary
+    path, chance = min(tmp_path.glob(pattern)), random.Random(0)
+    data = path.read_bytes()
+    for step, place in enumerate(chance.sample(range(len(data)), 200)):
+        path.write_bytes(flipped(data, place))
+        os.utime(path, (step, step))
+        with suppress(StoreError):
+            corpus = Corpus.open(tmp_path)
+            assert (list(corpus), corpus.summary) == (given, summary)
 
 
 def elsewhere(function, *arguments):

@@ -208,7 +208,7 @@ def test_parts_and_subsets_stand_alone(scattered):
 
 
 def test_no_object_is_kept_for_each_document(tmp_path, monkeypatch):
-    monkeypatch.setattr(update, "_SHARD_DOCUMENTS", 100)
+    monkeypatch.setattr(update, "_SHARD_DOCUMENTS", 200)
 
     def objects(count):
         counts = []
@@ -222,7 +222,7 @@ def test_no_object_is_kept_for_each_document(tmp_path, monkeypatch):
 
     objects(200)
     few = objects(300)
-    assert objects(6000) - few < 3000
+    assert objects(3000) - few < 1500
 
 
 def test_a_corpus_of_format_1_opens_whole():

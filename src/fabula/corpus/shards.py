@@ -4,7 +4,7 @@ import hashlib
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, lru_cache
 from itertools import accumulate
 from pathlib import Path
 from typing import Any
@@ -57,6 +57,16 @@ def shard_name(data: bytes) -> str:
     return f"{hashlib.sha256(data).hexdigest()[:24]}.parquet"
 
 
+def is_sound(shard: Path) -> bool:
+    """Parquet's own checksums leave out the footer, where a changed bit can lose a column."""
+    return shard_name(shard.read_bytes()) == shard.name
+
+
+@lru_cache(maxsize=10_000)
+def _was_sound(shard: Path, *status: int) -> bool:
+    return is_sound(shard)
+
+
 def writer(sink: Any, columns: pa.Schema) -> pq.ParquetWriter:
     return pq.ParquetWriter(
         sink, columns, compression="zstd", write_page_checksum=True, write_statistics=False
@@ -80,6 +90,9 @@ def read_table(path: Path, columns: Sequence[str] | None = None) -> pa.Table:
 def read_rows(path: Path, keys: Sequence[str], columns: Sequence[str]) -> pa.Table:
     """The rows with these keys, in their order. Only the groups that hold them are read."""
     with _opened(path) as parquet:
+        status = path.stat()
+        if not _was_sound(path, status.st_size, status.st_mtime_ns):
+            raise damaged(path)
         stored = parquet.read(["key"], use_threads=False)["key"].to_pylist()
         if stored == keys:
             return parquet.read(columns, use_threads=False)

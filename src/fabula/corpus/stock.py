@@ -14,6 +14,7 @@ from fabula.corpus.intake import text_digest
 from fabula.document import Layer
 from fabula.errors import StoreError
 from fabula.files import write_file
+from fabula.progress import Progress
 
 SHARD = re.compile(r"[0-9a-f]{24}\.parquet")
 LARGE_DOCUMENTS, LARGE_CHARACTERS = 1000, 3_000_000  # less is annotated again in a minute or so
@@ -32,12 +33,16 @@ class Stock:
         """The few sets of layers that rows have. An entry holds a number of these."""
         self._unknown: list[str] = []  # the shards with rows that are no entry's
         self._todo = lru_cache(maxsize=1000)(self._count_todo)
-        entries.execute("CREATE INDEX by_key ON entries (key)")
-        for path in sorted(folder.iterdir()):
-            if SHARD.fullmatch(path.name) and shards.shard_name(path.read_bytes()) == path.name:
-                self._survey(path)
 
-    def _survey(self, path: Path) -> None:
+    def survey(self, progress: Progress) -> None:
+        self.entries.execute("CREATE INDEX by_key ON entries (key)")
+        paths = sorted(path for path in self.folder.iterdir() if SHARD.fullmatch(path.name))
+        for done, path in enumerate(paths, 1):
+            if shards.is_sound(path):
+                self._note(path)
+            progress("Checking shards", done, len(paths))
+
+    def _note(self, path: Path) -> None:
         table = shards.read_table(path, ["key", "basis", "layers"])
         self.sizes[path.name] = len(table)
         known = 0

@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from fabula.corpus import shards
+from fabula.corpus import catalog, shards
 from fabula.document import Document, Layer
 from fabula.errors import InputError, StoreError
 
@@ -120,7 +120,7 @@ class Corpus:
         if not (folder / CATALOG).exists():
             raise StoreError(f"{folder} is unfinished; run the command that began it again")
         try:
-            return cls(folder.absolute(), shards.read_table(folder / CATALOG))
+            return cls(folder.absolute(), catalog.read(folder / CATALOG))
         except (KeyError, TypeError, ValueError, msgspec.DecodeError) as error:
             raise shards.damaged(folder / CATALOG) from error
 

@@ -9,10 +9,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import msgspec
-import pyarrow as pa
 
 from fabula.annotators.pipeline import Pipeline
-from fabula.corpus import parallel, shards
+from fabula.corpus import catalog, parallel, shards
 from fabula.corpus.intake import taken_in
 from fabula.corpus.runs import running
 from fabula.corpus.stock import SHARD, Stock
@@ -27,7 +26,7 @@ from fabula.corpus.store import (
     check_manifest,
 )
 from fabula.document import Document, Layer
-from fabula.files import remove_drafts, replacing, write_file, writing
+from fabula.files import remove_drafts, write_file, writing
 from fabula.formats import Notes
 from fabula.progress import Progress, silent
 
@@ -70,6 +69,7 @@ def write_corpus(
         _prepare(folder)
         with taken_in(_counted(documents, progress), folder) as intake:
             stock = Stock(folder / SHARDS, intake.entries, pipeline)
+            stock.survey(progress)
             if not overwrite:
                 stock.refuse_great_loss()
             annotated = _annotate(stock, intake.spool, pipeline, workers, progress)
@@ -178,17 +178,9 @@ def _commit(folder: Path, stock: Stock, summary: Summary) -> None:
     summary.complete = [layer for layer in summary.layers if all(layer in kind for kind in kinds)]
 
     used = stock.compact()
-    schema = shards.schema(shards.METADATA, "key", "shard")
-    schema = schema.with_metadata({"summary": msgspec.json.encode(summary)})
-    found = stock.entries.execute("SELECT key, shard, metadata FROM entries ORDER BY id")
-    with (
-        replacing(folder, [CATALOG]) as drafts,
-        drafts[CATALOG].open("wb") as file,
-        shards.writer(file, schema) as catalog,
-    ):
-        while rows := found.fetchmany(_SHARD_DOCUMENTS):
-            records = [msgspec.msgpack.decode(m) | {"key": k, "shard": s} for k, s, m in rows]
-            catalog.write_table(pa.Table.from_pylist(records, schema))
+    rows = stock.entries.execute("SELECT key, shard, metadata FROM entries ORDER BY id")
+    records = (msgspec.msgpack.decode(m) | {"key": key, "shard": shard} for key, shard, m in rows)
+    catalog.write(folder / CATALOG, records, msgspec.json.encode(summary))
     for path in stock.folder.iterdir():
         if path.name not in used and SHARD.fullmatch(path.name):
             path.unlink()
