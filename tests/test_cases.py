@@ -15,11 +15,11 @@ import pytest
 from everyday_samples import put
 
 import fabula
-from fabula.annotators import encoder, fast_parser, syntax
+from fabula.annotators import fast_parser, syntax
 from fabula.annotators.models import DEFAULT_PARSER, parser_folder
 from fabula.annotators.pipeline import Pipeline
 from fabula.document import Document
-from fabula.errors import ModelError, TooLittleTextError
+from fabula.errors import TooLittleTextError
 
 FIVE = [
     "A fire destroyed Zoë’s café in Varo on Monday. Police arrested a man.",
@@ -101,17 +101,6 @@ def test_a_result_carries_the_ids_of_a_filtered_frame():
     frame = pd.DataFrame({"text": FIVE, "year": [2001, 1999, 2002, 1998, 2003]})
     stories = fabula.build_storylines(frame[frame.year > 2000], jobs=1).storylines
     assert sorted(id for story in stories for id in story.documents) == ["0", "2", "4"]
-
-
-def test_with_no_encoder_cached_the_message_says_what_to_fetch_and_where(tmp_path, monkeypatch):
-    def refuse(scratch):
-        raise ConnectionError("no route")
-
-    monkeypatch.setenv("FABULA_CACHE", str(tmp_path))
-    monkeypatch.setattr(encoder, "_fetch", refuse)
-    with pytest.raises(ModelError, match=r"fabula fetch.*all-MiniLM-L6-v2") as error:
-        encoder.folder()
-    assert str(tmp_path) in str(error.value)
 
 
 def test_workers_start_from_a_notebook_which_has_no_file_and_a_running_event_loop():

@@ -175,6 +175,7 @@ def test_people_stay_whole_and_apart_through_a_long_text():
 NAMES = ("Edith Carr", "Walter Finch")
 FRAGMENTS = ['"', "“", "’", "'", " ", "\n", "\n\n", "\r", ".", ",", "?", "-", "co-", "\0", "\u200b"]
 FRAGMENTS += ["Ann ", "said ", "I ", "you ", "and ", "was seen ", "of ", "🙂", "_", "x" * 250]
+FRAGMENTS += ["\n\n—Go", "— ", "there ", "came ", "off ", "lay ", "<AB>", "Ann-marie "]
 
 
 @settings(max_examples=300)

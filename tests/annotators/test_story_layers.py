@@ -249,5 +249,5 @@ def test_the_encoder_is_fetched_once(tmp_path, monkeypatch):
     monkeypatch.setattr("huggingface_hub.hf_hub_download", offline)
     assert encoder.folder() == fetched
     (fetched / "vocab.txt").unlink()
-    with pytest.raises(ModelError, match=r"copy its files vocab\.txt"):
+    with pytest.raises(ModelError, match=r"`fabula fetch`.*copy all-MiniLM-L6-v2 into"):
         encoder.folder()

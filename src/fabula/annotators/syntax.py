@@ -24,7 +24,7 @@ from fabula.document import Document, Span
 from fabula.errors import ModelError
 
 _BLOCK = 2000  # tokens parsed at once, which bounds memory whatever the document's length
-_STRINGS = 400_000  # spaCy keeps every word that it has seen; past this we start afresh
+_STRINGS = 200_000  # spaCy keeps every word that it has seen; past this we start afresh
 _LONGEST_WORD = 200  # spaCy's tokenizer is quadratic in the length of a run without spaces
 
 # Same-length tidying: plain quotes, and spaces for what is invisible or marks italics.

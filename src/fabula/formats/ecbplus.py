@@ -9,8 +9,6 @@ from fabula.document import Document, Span
 from fabula.errors import InputError
 
 TEST = tuple(range(36, 46))
-DEV = (2, 5, 12, 18, 21, 23, 34, 35)
-ESC_DEV = (37, 41)
 FOLDS = (
     (1, 3, 4, 5, 2, 21, 28),
     (7, 8, 12, 13, 6, 25, 29),

@@ -9,13 +9,14 @@ from typing import Any
 from fabula.document import Document
 from fabula.formats import books, columns, dates, markup
 from fabula.formats.base import File, Notes, ReadOptions
+from fabula.formats.tokenized import unix_lines
 
 _FRONT_MATTER = re.compile(r"(---|\+\+\+) *\n(\w+ *[:=].*?\n)\1 *\n", re.DOTALL)
 _FIELD = re.compile(r"^(\w+) *[:=] *(.*)", re.MULTILINE)
 
 
 def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
-    text = re.sub(r"\r\n?", "\n", books.text_of(file, options))
+    text = unix_lines(books.text_of(file, options))
     fields = {}
     if front := _FRONT_MATTER.match(text):
         fields = {key.lower(): value.strip(" \"'") for key, value in _FIELD.findall(front[2])}
