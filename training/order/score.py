@@ -38,12 +38,13 @@ def answers(schema: Schema, verbs: tuple[str, str], cast: list[Vote]) -> Iterato
 def main(paths: list[str], held_out: bool) -> None:
     signs, truth, given = usual.signs(held_out), {}, defaultdict(dict)
     for path in paths:
-        corpus, ordering, names, met = Corpus.open(path), Ordering(), {}, Counter()
+        corpus = Corpus.open(path)
+        ordering, names, met = Ordering(corpus), {}, Counter()
         for name, schemas, table in usual.categories(corpus):
             ordering.visit(name, schemas, table)
             names |= {id(schema): name for schema in schemas}
             met.update({(name, pair): len(x) for pair, x in ordering.categories[-1][1].items()})
-        for schema, votes in ordering.hear(corpus, None, None, silent):
+        for schema, votes in ordering.hear(None, None, silent):
             arrange(schema, votes)
             name = names[id(schema)]
             for a, b in meetings.slot_pairs(schema):

@@ -121,14 +121,12 @@ def gather(
     votes: dict[Verbs, list[Vote]] = {verbs: [] for verbs in pairs}
     together: Counter[Verbs] = Counter()
     for corpus in corpora:
-        ordering = Ordering(seed)
+        ordering = Ordering(corpus, seed)
         ordering.visit(ALL, schemas, read_events(corpus.batches(COLUMNS)))
         found = ordering.categories[0][1]
         met = {((a[0], b[0]), m.document) for (a, b), some in found.items() for m in some}
         together.update(verbs for verbs, _ in met)
-        for verbs, (_, cast) in zip(
-            pairs, ordering.hear(corpus, None, jobs, progress), strict=True
-        ):
+        for verbs, (_, cast) in zip(pairs, ordering.hear(None, jobs, progress), strict=True):
             votes[verbs] += cast.get(verbs, [])
     return votes, together
 

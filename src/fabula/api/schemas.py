@@ -178,13 +178,13 @@ def induce_schemas(
     if order:
         witnesses.fetch_encoder()
     corpus = corpus_for(source, output, SCHEMA_LAYERS, progress=progress, **rest)
-    ordering, jobs = Ordering(settings.seed) if order else None, rest.get("jobs")
+    ordering, jobs = Ordering(corpus, settings.seed) if order else None, rest.get("jobs")
     visit = ordering.visit if ordering else None
     categories = induce_categories(corpus, settings, flat, progress, jobs, visit)
     header = provenance(corpus, SCHEMA_LAYERS)
     folder = None if output is None else Path(output).expanduser()
     if ordering:
-        ordering.finish(corpus, folder, jobs, progress)
+        ordering.finish(folder, jobs, progress)
         header["models"] |= witnesses.origins(corpus)
     elif folder:
         witnesses.forget(folder)

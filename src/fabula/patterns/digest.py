@@ -67,9 +67,9 @@ class Stored:
         gold = [layer for layer in LINKS if self.layers.get(layer) == GOLD]
         if not {*gold} - {"times"}:
             return None
-        fields = {layer: self._table[layer][self._row].as_py() for layer in gold}
-        layers = dict.fromkeys(gold, GOLD)
-        return msgspec.convert({"id": "", "text": "", "layers": layers, **fields}, Document)
+        fields = {str(layer): self._table[layer][self._row].as_py() for layer in gold}
+        fields |= {"id": "", "text": "", "layers": dict.fromkeys(gold, GOLD)}
+        return msgspec.convert(fields, Document)
 
     def digest(self, sentences: Iterable[int]) -> Digest:
         document, places = Document(id="", text=""), {}

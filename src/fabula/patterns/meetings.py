@@ -13,7 +13,7 @@ from fabula.schemas.result import SLOTS, Schema
 from fabula.schemas.table import Array, Events, starts_of
 
 KEPT = 12  # documents for a pair in which its slots are near, and as many in which they are apart
-_SOUGHT, _FOUND = 30_000, 3000  # pairs in a category; no budget reaches further
+_SOUGHT, FOUND = 30_000, 3000  # pairs in a category; no budget reaches further
 _WAVE, _HEAD_START = 3, 20  # meetings; and ranks, so that the very first pairs do not take all
 
 SlotPair = tuple[tuple[str, Slot], tuple[str, Slot]]
@@ -67,7 +67,9 @@ def draw(table: Events, seed: int) -> Events:
     return table.select(np.argsort(np.frombuffer(b"".join(lots), "<u8"), kind="stable"))
 
 
-def find(pairs: Sequence[SlotPair], drawn: Events) -> dict[SlotPair, list[Meeting]]:
+def find(
+    pairs: Sequence[SlotPair], drawn: Events, most: int = FOUND
+) -> dict[SlotPair, list[Meeting]]:
     """For each pair, its closest meeting in the first documents that have one, near ones first."""
     number = drawn.verb_numbers
     known = [pair for pair in pairs if all(verb in number for verb, _ in pair)][:_SOUGHT]
@@ -89,7 +91,7 @@ def find(pairs: Sequence[SlotPair], drawn: Events) -> dict[SlotPair, list[Meetin
             for rows, count in zip(out[pair], kept[pair], strict=True)
             for row, entity, one, other, here, there, _ in rows[:count].tolist()
         ]
-        for pair in np.flatnonzero(kept.any(axis=1))[:_FOUND].tolist()
+        for pair in np.flatnonzero(kept.any(axis=1))[:most].tolist()
     }
 
 

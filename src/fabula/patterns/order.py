@@ -19,9 +19,10 @@ from fabula.schemas.table import Events
 
 LEANS = 0.25  # log-odds; a document with less takes no side
 FIRM = 0.6  # the least strength of an ordered pair
-LEAST, LEAST_LINKS = 3, 2  # documents for an order, and for a cause link
+LEAST = 3  # documents for an order or a cause link
 LINKED = 0.35  # the least probability of a plot link
 EXAMPLES = 2
+_PAIRS = 24_000  # shared among the categories by their sizes, which bounds the memory
 
 Verbs = tuple[str, str]
 
@@ -72,14 +73,15 @@ Votes = dict[Verbs, list[Vote]]
 class Ordering:
     """Notes where the slots of each category's schemas meet, and then reads all in one pass."""
 
-    def __init__(self, seed: int = 0) -> None:
-        self._seed, self._sentences = seed, 0
+    def __init__(self, corpus: Corpus, seed: int = 0) -> None:
+        self._corpus, self._seed, self._sentences = corpus, seed, 0
         self.categories: list[tuple[list[Schema], dict[SlotPair, list[Meeting]]]] = []
 
     def visit(self, name: str, schemas: list[Schema], table: Events) -> None:
         pairs = dict.fromkeys(pair for schema in schemas for pair in meetings.slot_pairs(schema))
         drawn = meetings.draw(table, self._seed)
-        found, openings = meetings.find(list(pairs), drawn), climax.openings(drawn)
+        most = min(meetings.FOUND, 100 + _PAIRS * len(table) // len(self._corpus))
+        found, openings = meetings.find(list(pairs), drawn, most), climax.openings(drawn)
         for schema in schemas:
             schema.climax = climax.opener(schema, openings)
         verbs = Counter((a[0], b[0]) for (a, b), some in found.items() for _ in some)
@@ -89,22 +91,21 @@ class Ordering:
 
     def finish(
         self,
-        corpus: Corpus,
         folder: Path | None = None,
         jobs: int | None = 1,
         progress: Progress = silent,
     ) -> None:
         """Give the schemas their order, cause links and climax. `folder` keeps the verdicts."""
-        for schema, cast in self.hear(corpus, folder, jobs, progress):
+        for schema, cast in self.hear(folder, jobs, progress):
             arrange(schema, cast)
             schema.climax = schema.climax or climax.hub(schema)
 
     def hear(
-        self, corpus: Corpus, folder: Path | None, jobs: int | None, progress: Progress
+        self, folder: Path | None, jobs: int | None, progress: Progress
     ) -> Iterator[tuple[Schema, Votes]]:
         queues = [queue for _, found in self.categories for queue in enumerate(found.values())]
         budgets = PLAIN.of(self._sentences), MODELLED.of(self._sentences)
-        read = witnesses.read(corpus, queues, budgets, folder, jobs, progress)
+        read = witnesses.read(self._corpus, queues, budgets, folder, jobs, progress)
         for schemas, found in self.categories:
             heard = {pair: [read[m] for m in some if m in read] for pair, some in found.items()}
             yield from ((schema, votes(schema, heard)) for schema in schemas)
@@ -163,7 +164,8 @@ def _cause(verbs: Verbs, cast: Sequence[Vote]) -> Cause | None:
     """A link must be usual where the two events are told together, and not just occur."""
     judged = [(link, vote) for vote in cast if (link := vote.witness.verdict.link) is not None]
     linked = [(link, vote) for link, vote in judged if link >= LINKED and vote.odds >= LEANS]
-    if len(linked) < max(LEAST_LINKS, len(judged) / 2):
+    unanimous = len(linked) == len(judged) > 1
+    if not unanimous and len(linked) < max(LEAST, len(judged) / 2):
         return None
     best = [vote for _, vote in sorted(linked, key=lambda item: -item[0])[:EXAMPLES]]
     return Cause(*verbs, len(linked), len(judged), _examples(best, verbs))
