@@ -1,8 +1,10 @@
 from pkgutil import resolve_name
 
+import pandas as pd
 import pytest
 
 import fabula
+from fabula.api.demo import NEWS
 from fabula.api.scoring import TASKS
 from fabula.cli import scoring
 from fabula.errors import InputError
@@ -34,6 +36,16 @@ def test_a_users_coreference_is_scored(tmp_path, cluster, f1):
     assert scores.data["models"]["entities"][0].startswith("own: ")
 
 
+def test_nastea_gives_its_curves_and_baselines(tmp_path):
+    frame = pd.read_json(NEWS[2], lines=True)
+    frame.assign(entities=frame.title.str.split(",").str[0]).to_csv(tmp_path / "gold.csv")
+    scores = fabula.evaluate("nastea", tmp_path / "gold.csv", jobs=1)
+    first = scores.to_frame().query("top == 1").set_index("method")
+    assert list(first.index) == ["schemas", "roles only", "random verbs"]
+    assert first.f1["schemas"] == scores.data["categories"]["obituaries"]["top"][0]["f1"] > 0
+    assert (scores.to_frame("leads").eval("low <= difference <= high")).all()
+
+
 def test_the_papers_table_of_functions(corpora):
     scores = fabula.evaluate("functions", corpora / "propplearner", subsets=0)
     assert scores.to_frame("rand").set_index("system").loc["published", "strict"] == 0.511
@@ -41,7 +53,12 @@ def test_the_papers_table_of_functions(corpora):
 
 @pytest.mark.parametrize(
     ("arguments", "message"),
-    [(["coref", "x"], "one of coreference"), (["agreement", "x"], "two"), (["cloze"], "got 0")],
+    [
+        (["coref", "x"], "one of coreference"),
+        (["agreement", "x"], "two"),
+        (["cloze"], "got 0"),
+        (["nastea", pd.DataFrame()], "from files"),
+    ],
 )
 def test_a_wrong_request(arguments, message):
     with pytest.raises(InputError, match=message):

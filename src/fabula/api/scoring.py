@@ -1,6 +1,7 @@
 """Every task of `fabula evaluate` as one function, with its tables as DataFrames."""
 
 import inspect
+import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
@@ -103,6 +104,8 @@ def evaluate(task: str, *gold: Source, progress: Progress = silent, **options: A
     parameters = inspect.signature(function).parameters
     if parameters.keys() & {"progress", "options"}:
         options["progress"] = progress
+    if "source" not in parameters and not isinstance(gold[0], str | os.PathLike):
+        raise InputError(f"{task} reads its gold from files; give each path, or a corpus's .path")
     arguments: Sequence[Any] = [list(gold)]
     if count or ("source" in parameters and len(gold) == 1):
         arguments = gold

@@ -71,7 +71,8 @@ def _check(options: ReadOptions) -> None:
         re.compile(options.split or "")
     except re.error as error:
         raise InputError(
-            f"--split must be 'headings' or a regular expression, not {options.split!r} ({error})"
+            "--split must be 'headings' or a regular expression, or else 'tales' or 'none'; got "
+            f"{options.split!r} ({error})"
         ) from None
 
 
