@@ -16,7 +16,7 @@ from statistics import median
 from time import perf_counter, process_time
 
 from measure import table
-from playwright.sync_api import Browser, sync_playwright
+from playwright.sync_api import Browser, CDPSession, Page, sync_playwright
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from made_results import LARGE
@@ -24,9 +24,8 @@ from made_results import LARGE
 DRAWN = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
 
 
-def opening(browser: Browser, path: Path) -> tuple[float, float]:
-    page = browser.new_page()
-    session = browser.new_browser_cdp_session()
+def opening(page: Page, session: CDPSession, path: Path) -> tuple[float, float]:
+    page.goto("about:blank")
 
     def used() -> dict[int, float]:
         processes = session.send("SystemInfo.getProcessInfo")["processInfo"]
@@ -37,7 +36,6 @@ def opening(browser: Browser, path: Path) -> tuple[float, float]:
     page.evaluate(DRAWN)
     wall = perf_counter() - start
     cpu = sum(seconds - before.get(id, 0) for id, seconds in used().items())
-    page.close()
     return wall, cpu
 
 
@@ -50,10 +48,11 @@ def generated(folder: Path) -> Iterator[tuple[str, Path, str]]:
 
 
 def rows(browser: Browser, folder: Path) -> Iterator[list[str]]:
+    page, session = browser.new_page(), browser.new_browser_cdp_session()
     for name, path, making in [(name, Path(name), "") for name in sys.argv[1:]] or generated(
         folder
     ):
-        times = zip(*(opening(browser, path) for _ in range(3)), strict=True)
+        times = zip(*(opening(page, session, path) for _ in range(3)), strict=True)
         size = f"{path.stat().st_size / 1e6:.1f} MB"
         yield [name, size, making, *(f"{median(seconds):.2f} s" for seconds in times)]
 

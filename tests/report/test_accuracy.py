@@ -17,7 +17,7 @@ def test_each_score_and_its_baseline_are_in_one_table_of_the_manual(row):
         lambda share: f" {21 * share:.1f} ",  # of ESC's stories with a climax
     )
     assert any(
-        spelt(row.score) in table and spelt(row.baseline_score) in table
+        spelt(row.score) in table and spelt(row.baseline[0]) in table
         for table in page.split("\n\n")
         for spelt in spellings
     )

@@ -127,7 +127,7 @@ def test_without_a_script_all_is_shown_and_nothing_is_to_press(visit, make):
 def test_a_report_of_any_size_is_small_and_says_where_the_rest_is(case):
     make, file = LARGE[case]
     html = make().to_html()
-    assert len(html.encode()) < 12e6
+    assert len(html.encode()) < 10e6
     assert re.search(rf"All [^<]*are in <code>{file}</code>", html)
     assert re.search('class="(card (schema|category|tale)|story)"', html)
     assert set(re.findall('href="#([^"]+)"', html)) <= set(re.findall(' id="([^"]+)"', html))

@@ -54,7 +54,7 @@ def test_periods_are_in_order_of_time_and_their_differences_in_one_table(visit, 
     assert report.locator(".ranking tbody th").all_inner_texts() == ["9th century", "10th century"]
     assert report.locator(".differences tbody tr > *").all_inner_texts() == [
         "sue, pay",
-        "▽ 10%",
+        "▼ 10%",
         "▲ 50%",
     ]
     assert "in 50% of documents, against 30% expected" in report.text_content("#c2")

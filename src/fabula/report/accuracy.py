@@ -10,54 +10,86 @@ class Score(NamedTuple):
     step: str
     measure: str
     score: float
-    baseline_score: float
-    baseline: str
+    baseline: tuple[float, str]  # its score and its name
     page: str = ""  # of docs/
     layer: str | None = None  # that it scores; it says nothing where the user supplied that layer
 
 
 _CHAINS = [
     Score(
-        *("Who is who (coreference)", "CoNLL F1 in OntoGUM"),
-        *(0.654, 0.502, "same head word", "annotation", "entities"),
+        "Who is who (coreference)",
+        "CoNLL F1 in OntoGUM",
+        score=0.654,
+        baseline=(0.502, "same head word"),
+        page="annotation",
+        layer="entities",
     ),
     Score(
-        *("Who did what to whom", "F1 in GUM"),
-        *(0.866, 0.783, "a verb’s own dependents", "annotation", "dependencies"),
+        "Who did what to whom",
+        "F1 in GUM",
+        score=0.866,
+        baseline=(0.783, "a verb’s own dependents"),
+        page="annotation",
+        layer="dependencies",
     ),
 ]
 SCHEMAS = [
     *_CHAINS,
     Score(
-        *("Guessing a left-out event, one of five", "accuracy of narrative cloze, in news"),
-        *(0.556, 0.426, "plain mutual information", "schemas"),
+        "Guessing a left-out event, one of five",
+        "accuracy of narrative cloze, in news",
+        score=0.556,
+        baseline=(0.426, "plain mutual information"),
+        page="schemas",
     ),
 ]
 HOMOGENEITY = _CHAINS
 STORYLINES = [
     Score(
-        *("Sorting articles into stories", "B-cubed F1 in ECB+’s test topics, which are easy"),
-        *(0.983, 0.945, "shared words", "storylines"),
+        "Sorting articles into stories",
+        "B-cubed F1 in ECB+’s test topics, which are easy",
+        score=0.983,
+        baseline=(0.945, "shared words"),
+        page="storylines",
     ),
     Score(
-        *("Finding events", "F1 in ECB+"),
-        *(0.775, 0.636, "every verb", "story-layers", "events"),
+        "Finding events",
+        "F1 in ECB+",
+        score=0.775,
+        baseline=(0.636, "every verb"),
+        page="story-layers",
+        layer="events",
     ),
     Score(
-        *("Merging the mentions of an event", "CoNLL F1 in ECB+"),
-        *(0.622, 0.584, "same word", "storylines", "instances"),
+        "Merging the mentions of an event",
+        "CoNLL F1 in ECB+",
+        score=0.622,
+        baseline=(0.584, "same word"),
+        page="storylines",
+        layer="instances",
     ),
     Score(
-        *("The day of an event", "accuracy in ESC, given gold events"),
-        *(0.702, 0.481, "the article’s date", "story-layers", "time_links"),
+        "The day of an event",
+        "accuracy in ESC, given gold events",
+        score=0.705,
+        baseline=(0.481, "the article’s date"),
+        page="story-layers",
+        layer="time_links",
     ),
     Score(
-        *("What led to what", "F1 of plot links in ESC, given gold events"),
-        *(0.418, 0.190, "every pair", "story-layers", "plot_links"),
+        "What led to what",
+        "F1 of plot links in ESC, given gold events",
+        score=0.418,
+        baseline=(0.190, "every pair"),
+        page="story-layers",
+        layer="plot_links",
     ),
     Score(
-        *("The climax", "share of 21 stories in ESC"),
-        *(16.0 / 21, 14.5 / 21, "the first event", "storylines"),
+        "The climax",
+        "share of 21 stories in ESC",
+        score=16.0 / 21,
+        baseline=(14.5 / 21, "the first event"),
+        page="storylines",
     ),
 ]
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 from markupsafe import Markup
 
-ROOM = 7_000_000  # bytes
+ROOM = 5_000_000  # bytes; a browser takes about a second for every 8 MB of such markup
 
 
 def fitting(parts: Iterable[Markup], room: int = ROOM) -> list[Markup]:

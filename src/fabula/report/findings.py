@@ -21,9 +21,9 @@ class Finding(NamedTuple):
 def in_order(schema: Schema) -> list[str]:
     """Its events as they are read out: the earlier first, and those in no order last."""
     placed = {verb for pair in schema.order for verb in (pair.before, pair.after)}
-    lateness = Counter(pair.after for pair in schema.order)
-    lateness.subtract(pair.before for pair in schema.order)
-    return sorted(schema.events, key=lambda verb: (verb not in placed, lateness[verb]))
+    earlier = Counter(pair.after for pair in schema.order)
+    later = Counter(pair.before for pair in schema.order)
+    return sorted(schema.events, key=lambda verb: (verb not in placed, earlier[verb], -later[verb]))
 
 
 def of_schemas(result: SchemaSet) -> Finding:

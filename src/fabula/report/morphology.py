@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from heapq import nlargest
 from math import exp, sqrt
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
@@ -66,7 +66,8 @@ def page(result: Findings, most: int = MOST_TALES) -> str:
             Score(
                 figure.stage,
                 "{}; 95% interval {:.2f} to {:.2f}".format(figure.measure, *figure.interval),
-                *(figure.score, figure.baseline_score, figure.baseline),
+                figure.score,
+                (figure.baseline_score, figure.baseline),
             )
             for figure in result.accuracy
         ],
@@ -117,7 +118,7 @@ def glyph(symbol: str) -> str:
     return _GLYPHS.get(symbol, symbol[:8])
 
 
-_PROPP = {"names": NAMES, "roles": ROLES, "glyph": glyph}
+_PROPP: dict[str, Any] = {"names": NAMES, "roles": ROLES, "glyph": glyph}
 
 
 def _marks(tale: Tale) -> list[Mark]:
@@ -154,7 +155,7 @@ def _arc(tale: Tale) -> tuple[str, str]:
 
 
 def _note(function: Occurrence) -> str:
-    name = f"{glyph(function.symbol)} {NAMES.get(function.symbol, '')}".strip()
+    name = f"{glyph(function.symbol)}: {NAMES.get(function.symbol, '')}".strip(": ")
     if function.confidence is not None:
         return f"{name}, {function.confidence:.0%}"
     return name if function.marking == "ACTUAL" else f"{name}, implied"

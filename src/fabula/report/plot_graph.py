@@ -21,7 +21,7 @@ Node = tuple[int, ...]  # an event, or (cause, effect, row) where a long link pa
 class Layout(NamedTuple):
     width: float
     height: float
-    corners: dict[int, tuple[float, float]]  # the top left of each box
+    corners: dict[int, tuple[float, int]]  # the top left of each box
     paths: dict[Edge, str]
 
 
