@@ -23,7 +23,10 @@ def in_order(schema: Schema) -> list[str]:
     placed = {verb for pair in schema.order for verb in (pair.before, pair.after)}
     earlier = Counter(pair.after for pair in schema.order)
     later = Counter(pair.before for pair in schema.order)
-    return sorted(schema.events, key=lambda verb: (verb not in placed, earlier[verb], -later[verb]))
+    return sorted(
+        schema.events,
+        key=lambda verb: (verb not in placed, earlier[verb] - later[verb], earlier[verb]),
+    )
 
 
 def of_schemas(result: SchemaSet) -> Finding:
