@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from fabula.corpus.cluster import Cluster, connected
-from fabula.corpus.processes import Processes
+from fabula.corpus.processes import Processes, one_thread
 from fabula.errors import FabulaError, InputError
 
 Item = TypeVar("Item")
@@ -69,8 +69,6 @@ def run(
     `__main__` guard in the caller's script, and they work from a notebook. Items are taken as
     workers come free. One is done again if its worker dies, so it must bear being done twice.
     """
-    from threadpoolctl import threadpool_limits
-
     most, items = workers(jobs), iter(items)
     first = list(islice(items, most))
     count, items, cluster = len(first), chain(iter(first), items), _cluster.get()
@@ -83,7 +81,7 @@ def run(
         yield from _spread(Processes.of(count, most), function, items, ordered)
     else:
         for item in items:
-            with threadpool_limits(1):
+            with one_thread():
                 result = function(item)
             yield result
 

@@ -2,10 +2,11 @@
 
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, wait
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import lru_cache
 from typing import Any
 
@@ -73,13 +74,25 @@ class Processes:
 def work(function: bytes, item: bytes) -> Any:
     """A task, on a worker of any kind."""
     import cloudpickle
-    from threadpoolctl import threadpool_limits
 
     # The annotators keep state between calls, so the threads of a Dask worker take turns.
     with _alone:
         call = _loaded(function)
-        with threadpool_limits(1):
+        with one_thread():
             return call(cloudpickle.loads(item))
+
+
+def one_thread() -> AbstractContextManager[object]:
+    """A context in which the numerical libraries use one core."""
+    return _libraries(len(sys.modules)).limit(limits=1)
+
+
+@lru_cache(maxsize=1)
+def _libraries(modules: int) -> Any:
+    """Finding them takes longer than a small task, and only an import can add one."""
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
 
 
 @lru_cache(maxsize=1)
