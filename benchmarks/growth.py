@@ -9,6 +9,7 @@ process with one worker, and two run at a time. A step that reads another's outp
 import argparse
 import csv
 import random
+import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -116,6 +117,7 @@ def run(folder: Path, way: str, names: list[str]) -> dict[str, Cost]:
         else:
             jobs = () if name in WORKERLESS else ("--jobs", 1)
             costs[name] = fabula(*step.command.format(out=out).split(), *jobs, folder=folder)
+        print(f"{folder.name}, {name}: {costs[name].cpu:.1f} s", file=sys.stderr)
     return costs
 
 

@@ -7,6 +7,7 @@ import tempfile
 import threading
 from collections.abc import Iterable
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 from time import perf_counter
 from typing import NamedTuple
@@ -39,9 +40,11 @@ def measure(*arguments: object, folder: Path | None = None) -> Cost:
         process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=errors, cwd=folder)
 
         def watch() -> None:
+            family, looks = [], count()
             while not ended.wait(SAMPLING):
                 with suppress(psutil.NoSuchProcess):
-                    family = process, *process.children(recursive=True)
+                    if next(looks) % 10 == 0:  # finding the workers costs far more
+                        family = [process, *process.children(recursive=True)]
                     together.append(sum(member.memory_info().rss for member in family))
 
         threading.Thread(target=watch, daemon=True).start()

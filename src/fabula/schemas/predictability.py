@@ -158,7 +158,8 @@ def _guesses(cues: Array, verbs: Array, words: int) -> tuple[Array, Array, Array
     rows = columns = 1
     for verb in verbs:
         column[verb] += 1
-    common = verbs[np.argsort(-column[verbs], kind="mergesort")]
+    drawn = np.arange(len(verbs))
+    common = verbs[_falling(drawn, column[verbs])]
     column[:] = 0
     for i in range(len(verbs)):
         if not row[cues[i]]:
@@ -169,10 +170,12 @@ def _guesses(cues: Array, verbs: Array, words: int) -> tuple[Array, Array, Array
     followed = np.zeros((rows, columns), np.int16)
     for i in range(len(r)):
         followed[r[i], c[i]] += 1
-    rank = np.array([c[i] - columns * followed[r[i], c[i]] for i in range(len(r))])
+    often = np.empty(len(r), np.int16)
+    for i in range(len(r)):
+        often[i] = followed[r[i], c[i]]
 
     guessed, left = np.zeros((rows, columns), np.bool_), np.full(rows, GUESSES)
-    for i in np.argsort(rank):
+    for i in _falling(_falling(drawn, np.int16(columns) - c), often):
         if left[r[i]] and not guessed[r[i], c[i]]:
             guessed[r[i], c[i]] = True
             left[r[i]] -= 1
@@ -182,3 +185,18 @@ def _guesses(cues: Array, verbs: Array, words: int) -> tuple[Array, Array, Array
                 guessed[cue, verb] = True
                 left[cue] -= 1
     return row, column, guessed
+
+
+@kernel
+def _falling(order: Array, keys: Array) -> Array:
+    """`order`, sorted stably by falling key. The keys are small, so counting beats comparing."""
+    ends = np.zeros(keys.max() + 1, np.int64)
+    for key in keys:
+        ends[key] += 1
+    for key in range(len(ends) - 1, 0, -1):
+        ends[key - 1] += ends[key]
+    result = np.empty_like(order)
+    for item in order[::-1]:
+        ends[keys[item]] -= 1
+        result[ends[keys[item]]] = item
+    return result
