@@ -2,6 +2,7 @@
 
 import re
 import threading
+from functools import partial
 
 import numpy as np
 import pytest
@@ -154,6 +155,25 @@ def test_a_version_lets_results_be_reused_until_it_or_the_code_changes(tmp_path)
 
     runs = [("Ann", "1"), ("Ann", "1"), ("Tom", "1"), ("Tom", "2"), ("Tom", "2")]
     assert [annotated(*run) for run in runs] == [1, 0, 1, 1, 0]
+
+
+def test_the_origin_follows_the_code_and_not_its_place():
+    def origin(cell):
+        exec(cell, names := {"partial": partial})
+        return Pipeline(own={"entities": names["f"]}).origin("entities")
+
+    cell = "def g(d): return g(d[1:]) if d in {'a', 'b'} else 1\n"
+    cell += "def f(d, n=0.5): return [g(x) for x in d]\n"
+    assert origin(cell) == origin(f"\n# moved\ndef unused(): pass\n{cell}")
+    others = [
+        cell.replace("0.5", "0.7"),
+        cell.replace("else 1", "else 2"),
+        cell + "f = partial(f, n=1)",
+        cell + "f = partial(f, n=2)",
+        *(f"class C:\n def __call__(self, d): return {n}\nf = C()" for n in (1, 2)),
+        *(f"class C:\n def m(self, d): return {n}\nf = C().m" for n in (1, 2)),
+    ]
+    assert len({origin(cell), *map(origin, others)}) == 1 + len(others)
 
 
 def test_a_function_from_a_notebook_runs_on_workers(tmp_path, monkeypatch):

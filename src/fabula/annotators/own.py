@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
-from types import CodeType
+from types import CodeType, FunctionType
 from typing import Any, Self, get_args, get_type_hints
 
 import msgspec
@@ -41,9 +41,15 @@ class Own:
             raise InputError(f"the annotator for {layer} must be a function; got {function!r:.60}")
         inner: Any = inspect.unwrap(function.func if isinstance(function, partial) else function)
         name = getattr(inner, "__name__", type(inner).__name__)
-        code = getattr(inner, "__code__", None) or getattr(inner.__call__, "__code__", None)
         version = getattr(function, "version", None)
-        digest = hashlib.sha256(repr(_instructions(code)).encode()).hexdigest()[:8]
+        beside = getattr(inner, "__globals__", {})
+        helpers = {
+            k: v
+            for k, v in beside.items()
+            if isinstance(v, FunctionType) and v.__globals__ is beside
+        }
+        code = _instructions((function, inner), helpers)
+        digest = hashlib.sha256(repr(code).encode()).hexdigest()[:8]
         origin = f"own: {name}{'' if version is None else f' {version}'}, code {digest}"
         return cls(layer, function, name, origin, version is not None)
 
@@ -135,8 +141,24 @@ def _plain(value: Any) -> Any:
     return value.tolist()
 
 
-def _instructions(value: object) -> object:
-    """What a function does, without the file and line, which a notebook changes at every run."""
+def _instructions(value: Any, helpers: dict[str, Any]) -> object:
+    """What a function does: its code, its plain defaults, and the same of its module's `helpers`.
+
+    Files and lines are left out, since a notebook changes them at every run.
+    """
+    inner = partial(_instructions, helpers=helpers)
+    if isinstance(value, partial):
+        return inner((value.func, value.args, tuple(sorted(value.keywords.items()))))
+    if isinstance(value, FunctionType):
+        return inner((value.__code__, value.__defaults__, *(value.__kwdefaults__ or {}).items()))
     if isinstance(value, CodeType):
-        return value.co_code, value.co_names, [_instructions(item) for item in value.co_consts]
-    return sorted(map(repr, value)) if isinstance(value, frozenset) else value
+        called = tuple(helpers.pop(name) for name in value.co_names if name in helpers)
+        return value.co_code, value.co_names, inner(value.co_consts), inner(called)
+    if isinstance(value, tuple):
+        return [inner(item) for item in value]
+    if isinstance(value, frozenset):
+        return sorted(map(repr, value))
+    if callable(value):  # a method, a decorated function or an object
+        body = getattr(value, "__func__", getattr(value, "__wrapped__", type(value).__call__))
+        return inner(body) if isinstance(body, FunctionType) else None
+    return value if isinstance(value, str | bytes | int | float) else None

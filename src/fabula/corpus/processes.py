@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 import threading
+import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, wait
 from contextlib import AbstractContextManager, contextmanager
@@ -24,6 +25,8 @@ class Processes:
     def __init__(self, count: int) -> None:
         from joblib.externals.loky import ProcessPoolExecutor
 
+        # loky replaces a worker that has grown, which loses nothing and needs no warning.
+        warnings.filterwarnings("ignore", "A worker stopped while some jobs", module=".*loky")
         self._count, self._ended = count, False
         self._pool = ProcessPoolExecutor(
             count,
