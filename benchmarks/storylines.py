@@ -1,25 +1,25 @@
-"""Storylines from raw text: speed beside stock spaCy, start-up, and growth with the pile.
+"""Storylines from raw text beside stock spaCy, and the growth of patterns with the stories.
 
-    python benchmarks/storylines.py CORPORA speed|small|scale
+    python benchmarks/storylines.py CORPORA speed|patterns
 
 Times are CPU seconds on one core, and each comparison is made within one run.
 """
 
 import argparse
-import os
-import subprocess
-import sys
+import random
 import tempfile
 import time
+import tracemalloc
 from pathlib import Path
 
-import msgspec
+from msgspec.structs import replace
 
 import fabula
 from fabula import formats
 from fabula.annotators.models import DEFAULT_PARSER, parser_folder
 from fabula.annotators.pipeline import STORY_LAYERS
 from fabula.formats import ecbplus
+from fabula.patterns.stories import find
 
 
 def articles(path, topics=None):
@@ -59,42 +59,38 @@ def speed(corpora, scratch):
         )
 
 
-def command(pile, folder):
-    """The CPU seconds and peak megabytes of a whole `fabula storyline` process."""
-    folder.mkdir()
-    rows = ({"id": d.id, "title": d.title, "date": d.date, "text": d.text} for d in pile)
-    (folder / "in.jsonl").write_bytes(b"\n".join(map(msgspec.json.encode, rows)))
-    arguments = ["storyline", folder / "in.jsonl", "-o", folder / "out", "--jobs", "1"]
-    start = time.perf_counter()
-    process = subprocess.Popen(
-        [sys.executable, "-m", "fabula", *arguments], stdout=subprocess.DEVNULL
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit("fabula storyline failed")
-    seconds, megabytes = usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
-    words = sum(len(document.text.split()) for document in pile)
-    print(
-        f"{len(pile):,} articles, {words:,} words: {seconds:.1f} s of CPU "
-        f"({time.perf_counter() - start:.1f} s in all), {megabytes:,.0f} MB"
-    )
-    return seconds
+def varied(stories, count):
+    """Synthetic stories: each is a real one with a random four fifths of its events."""
+    draw = random.Random(0)
+    for number in range(count):
+        story = stories[number % len(stories)]
+        events = [replace(e, id=f"{number} {e.id}") for e in story.events if draw.random() < 0.8]
+        links = [
+            replace(k, cause=f"{number} {k.cause}", effect=f"{number} {k.effect}")
+            for k in story.links
+        ]
+        climax = [f"{number} {id}" for id in story.climax]
+        yield replace(story, id=str(number), events=events, links=links, climax=climax)
 
 
-def small(corpora, scratch):
-    command(articles(corpora / "ecbplus", (19,))[:25], scratch / "small")
-
-
-def scale(corpora, scratch):
-    pile = articles(corpora / "reuters21578")[:10_000]
-    few, many = command(pile[::10], scratch / "few"), command(pile, scratch / "many")
-    print(f"ratio {many / few:.1f}")
+def patterns(corpora, scratch):
+    stories = fabula.build_storylines(articles(corpora / "reuters21578")[:300], jobs=1).storylines
+    for count in (1000, 10_000):
+        pile = list(varied(stories, count))
+        start = time.process_time()
+        found = find(pile)
+        seconds = time.process_time() - start
+        tracemalloc.start()
+        find(pile)
+        peak = tracemalloc.get_traced_memory()[1] / 1e6
+        tracemalloc.stop()
+        print(f"{count:,} stories, {len(found)} patterns: {seconds:.1f} s, {peak:.0f} MB more")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=Path, help="the folder of unpacked corpora")
-    parser.add_argument("task", choices=("speed", "small", "scale"))
+    parser.add_argument("task", choices=("speed", "patterns"))
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         globals()[options.task](options.corpora, Path(scratch))

@@ -121,9 +121,13 @@ def test_a_family_on_both_sides_is_two_steps_once_enough_stories_show_it(stories
 
 
 def test_names_and_places_change_nothing():
-    one, other = (kinds.signature(story(quake("a", town))) for town in ("Tarn", "Battle"))
+    """Smith and Baker are also words for people, and Battle one for an event."""
+    one, other = (
+        kinds.full_signature(story(quake("a", town, hurt=f"{name} and a nurse were")))
+        for town, name in (("Tarn", "Ilse Brandt"), ("Battle", "Baker Smith"))
+    )
     assert one == other
-    assert {"earthquake", "collapse", ("earthquake", "collapse")} <= one.keys()
+    assert {"earthquake", ("earthquake", "collapse"), ("nurse",)} <= one.keys()
 
 
 @pytest.mark.parametrize("name", ["Katrina", "katrina", "Waterloo", "Battle", "Storm", "FIRE"])
@@ -131,7 +135,7 @@ def test_a_name_that_is_taken_for_an_event_is_not_seen(name):
     plain = story(report("a", "The dam [collapsed=c] after it."))
     named = story(report("a", f"The dam [collapsed=c] after [{name}=k]."))
     assert len(named.events) == 2
-    assert kinds.signature(named) == kinds.signature(plain)
+    assert kinds.full_signature(named) == kinds.full_signature(plain)
 
 
 def test_a_noun_may_be_of_another_family_than_its_verb():
@@ -196,9 +200,25 @@ def test_a_result_from_before_patterns_loads(result, tmp_path):
     assert 'id="patterns"' not in old.to_html()
 
 
-def test_twins_are_scored_with_ties_broken_at_random():
-    rows = kinds.vectors([{"a": 1}, {"a": 1, "b": 1}, {"b": 1}, {}])
-    assert nearest_is_twin(rows, "xxyy").tolist() == [1, 0.5, 0, pytest.approx(1 / 3)]
+def test_the_nearest_story_is_told_by_its_roles_among_those_of_its_kind():
+    hurt = "Six miners were", "Some nurses were", "Two nurses were", "A miner was"
+    (pattern,) = patterns_of(*(quake(f"q{n}", "Tarn", hurt=who) for n, who in enumerate(hurt)))
+    nearest = {member.story: member.nearest for member in pattern.members}
+    assert (nearest["s3"], nearest["s2"]) == ("s2", "s3")
+
+
+def test_a_story_that_is_near_to_all_is_not_the_nearest_for_that():
+    hub = dict.fromkeys("abcd", 1.0)
+    others = [{key: 1.0, f"own {key}": 0.3} for key in "bcd"]
+    rows = kinds.vectors([{"a": 1, "x": 0.4}, {"x": 1, "y": 0.5}, hub, hub, *others])
+    cosines = (rows @ rows.T).toarray()
+    assert cosines[0, 2] > cosines[0, 1]
+    assert kinds.nearest(rows)[0] == 1
+
+
+def test_twins_and_pairs_are_scored():
+    rows = kinds.vectors([{"a": 1}, {"a": 1, "b": 0.2}, {"b": 1}, {}])
+    assert nearest_is_twin(rows, "xxyy") == [True, True, False, False]
     scored = np.array([True, True, False, False])
     assert pair_counts([[0, 1, 2], [3]], "xxyy", scored) == (1, 3, 1, 1)
 

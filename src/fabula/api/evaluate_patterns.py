@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -123,7 +123,7 @@ def _bag(words: Iterable[str]) -> kinds.Signature:
 
 
 _METHODS: dict[str, Callable[[_Told], kinds.Signature]] = {
-    "fabula": lambda told: kinds.signature(told.story),
+    "fabula": lambda told: kinds.full_signature(told.story),
     "bag of event lemmas": lambda told: _bag(m.lemma for a in told.articles for m in a.mentions),
     "bag of words, with names": lambda told: _bag(
         word for a in told.articles for sentence in a.sentence_terms for word in sentence
@@ -162,7 +162,7 @@ def _side_rows(sides: list[tuple[int, Part, Part]]) -> Iterator[Row]:
             yield _row(f"{name}: the side of {len(even)} steps", right, score)
 
 
-def _row(name: str, credits: list[tuple[int, float]], score: Score) -> Row:
+def _row(name: str, credits: Sequence[tuple[int, float]], score: Score) -> Row:
     totals: defaultdict[int, Array] = defaultdict(lambda: np.zeros(2))
     for topic, credit in credits:
         totals[topic] += credit, 1
@@ -172,5 +172,6 @@ def _row(name: str, credits: list[tuple[int, float]], score: Score) -> Row:
         return float(total[0] / total[1])
 
     parts = {"precision": score.precision, "recall": score.recall}
-    parts = {"odd topics": share(np.sum(odd, axis=0)), **parts}
+    shares = (share(np.sum(some, axis=0)) for some in (odd, odd + even))
+    parts = dict(zip(("odd topics", "all topics"), shares, strict=True)) | parts
     return Row(name, share(np.sum(even, axis=0)), bootstrap(even, share), parts)

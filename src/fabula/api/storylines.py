@@ -42,7 +42,7 @@ _COLUMNS = {
     "documents": ("story_title", "document", "title", "date"),
     "problems": ("kind", "events", "documents"),
     "patterns": (
-        *("story_title", "pattern", "pattern_name", "pattern_stories"),
+        *("story_title", "nearest", "pattern", "pattern_name", "pattern_stories"),
         *("step", "words", "part", "step_stories"),
         *("status", "sources", "events", "label", "document", "sentence"),
     ),
@@ -214,7 +214,7 @@ def _pattern_rows(data: PatternedSet) -> Iterator[tuple[Any, ...]]:
         for member in pattern.members:
             story, has = stories[member.story], {one.step: one for one in member.has}
             labels = {event.id: event.label for event in story.events}
-            lead = story.id, story.title, pattern.id, pattern.name, pattern.stories
+            lead = story.id, story.title, member.nearest, pattern.id, pattern.name, pattern.stories
             for step in pattern.steps:
                 row = *lead, step.id, ", ".join(step.words), step.part, step.stories
                 if told := has.get(step.id):

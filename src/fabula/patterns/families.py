@@ -12,11 +12,13 @@ from functools import cache
 
 import msgspec
 
+from fabula.annotators.wordnet import wordnet
 from fabula.storylines import terms
 from fabula.storylines.network import FOLDER
 from fabula.storylines.result import Mention
 
 TABLE = FOLDER / "event-families.json.gz"
+_PLURALS = ("s", ""), ("es", ""), ("ies", "y"), ("men", "man")
 _PHRASE = 2.0  # how much rarer "take over" is taken to be than "take"
 
 
@@ -36,6 +38,14 @@ def family(mention: Mention) -> str | None:
     nouns, verbs = _tables()
     first, second = (verbs, nouns) if mention.verb else (nouns, verbs)
     return found and (first.get(found) or second[found])
+
+
+def role(noun: str) -> str | None:
+    """The singular of a common noun for a person or an animal, by the same two guards."""
+    if not noun.islower():
+        return None
+    forms = noun, *(re.sub(f"{plural}$", single, noun) for plural, single in _PLURALS)
+    return next((form for form in forms if form in wordnet().beings), None)
 
 
 @cache

@@ -1,4 +1,4 @@
-"""Which stories are of one kind, judged by their events and plot links alone."""
+"""Which stories are of one kind, and which is most like another, by their events."""
 
 import math
 from collections import Counter, defaultdict
@@ -8,21 +8,24 @@ from typing import TypeVar
 import numpy as np
 from scipy import sparse
 
-from fabula.patterns.families import family, rarity
+from fabula.patterns.families import family, rarity, role
+from fabula.storylines import terms
 from fabula.storylines.coreference import gather
 from fabula.storylines.network import Array
 from fabula.storylines.result import Storyline
 
 KIN = 0.24  # the least mean cosine between two groups of one kind, were they told in full
 _PARTIAL = 1.5  # articles that tell half of a story
-_MOST = 40  # events in a signature, and links, so that a long story is not like every other
-_LINK_WEIGHT = 0.5
+_MOST = 40  # events that show a story's kind, and links, so that a long story is not like all
+_LESSER = 0.5  # the weight of the links, and of the roles, beside that of the events
+_NEIGHBOURS, _CANDIDATES = 3, 20  # that show how crowded it is round a story; that may be nearest
+_CELLS = 1_000_000  # cosines held at once
 
 Key = TypeVar("Key", bound=Hashable)
 Signature = Mapping[Hashable, float]
 
 
-def signature(story: Storyline, links: float = _LINK_WEIGHT) -> Signature:
+def signature(story: Storyline, most: int | None = _MOST) -> Signature:
     """The weight of each family of events, and of each pair that a plot link joins."""
     events: defaultdict[str, float] = defaultdict(float)
     leading = {}
@@ -39,11 +42,24 @@ def signature(story: Storyline, links: float = _LINK_WEIGHT) -> Signature:
             pairs[cause, effect] += link.support * math.sqrt(one * other)
     by_event = {name: math.sqrt(weight) * rarity(name) for name, weight in events.items()}
     by_link = {(a, b): math.sqrt(w * rarity(a) * rarity(b)) for (a, b), w in pairs.items()}
-    return dict([*_strongest(by_event, 1), *_strongest(by_link, links)])
+    return dict([*_scaled(by_event, 1, most), *_scaled(by_link, _LESSER, most)])
 
 
-def _strongest(weights: Mapping[Key, float], length: float) -> list[tuple[Key, float]]:
-    kept = sorted(weights.items(), key=lambda item: -item[1])[:_MOST]
+def full_signature(story: Storyline) -> Signature:
+    """With the lesser events too, and the roles of those who take part: "deputy", "pirate"."""
+    roles: defaultdict[str, float] = defaultdict(float)
+    for event in story.events:
+        for phrase in event.participants:
+            for name in filter(None, map(role, phrase.split()[-2:])):
+                roles[name] += event.importance * math.sqrt(event.sources)
+    by_role = {(name,): math.sqrt(weight) * terms.rarity(name) for name, weight in roles.items()}
+    return dict([*signature(story, None).items(), *_scaled(by_role, _LESSER, None)])
+
+
+def _scaled(
+    weights: Mapping[Key, float], length: float, most: int | None
+) -> list[tuple[Key, float]]:
+    kept = sorted(weights.items(), key=lambda item: -item[1])[:most]
     norm = math.hypot(*(weight for _, weight in kept)) or 1
     return [(key, length * weight / norm) for key, weight in kept]
 
@@ -122,3 +138,24 @@ def typicality(rows: sparse.csr_array) -> Array:
     """The mean cosine of each row with the others."""
     others = rows @ rows.sum(axis=0) - rows.power(2).sum(axis=1)
     return np.round(others / (rows.shape[0] - 1), 3)
+
+
+def nearest(rows: sparse.csr_array) -> list[int | None]:
+    """For each row, the other that is most like it, if any shares a feature.
+
+    What few stories of the pile share counts most. A story that is near to many, as a plain
+    shooting is to all shootings, loses half of its mean cosine with its own neighbours (CSLS).
+    """
+    count = rows.shape[0]
+    rows = sparse.csr_array(rows * np.log((count + 1) / np.maximum((rows > 0).sum(axis=0), 1)))
+    rows = sparse.csr_array(rows / np.sqrt(rows.power(2).sum(axis=1) + 1e-12)[:, None])
+    columns, step, most = rows.T.tocsr(), max(_CELLS // count, 1), min(_CANDIDATES, count)
+    places, cosines = np.zeros((count, most), int), np.zeros((count, most))
+    for start in range(0, count, step):
+        block, own = (rows[start : start + step] @ columns).toarray(), slice(start, start + step)
+        np.fill_diagonal(block[:, start:], 0)
+        places[own] = np.sort(np.argpartition(-block, most - 1)[:, :most])
+        cosines[own] = np.take_along_axis(block, places[own], axis=1)
+    crowding = np.sort(cosines)[:, -_NEIGHBOURS:].mean(axis=1)
+    best = np.where(cosines > 0, cosines - crowding[places] / 2, -np.inf).argmax(axis=1)
+    return [int(places[n, b]) if cosines[n, b] > 0 else None for n, b in enumerate(best)]

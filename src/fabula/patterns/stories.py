@@ -37,11 +37,18 @@ def find(stories: Sequence[Storyline], progress: Progress = silent) -> list[Patt
                 break
             group = fitting
         progress("Finding patterns", number, len(groups))
+    if not found:
+        return []
     found.sort(key=lambda pair: (-len(pair[0]), pair[0]))
-    return [
+    others = kinds.nearest(kinds.vectors(map(kinds.full_signature, stories)))
+    nearest = {s.id: stories[n].id for s, n in zip(stories, others, strict=True) if n is not None}
+    patterns = [
         _pattern(f"p{number}", [stories[n] for n in group], merged, kinds.typicality(rows[group]))
         for number, (group, merged) in enumerate(found, 1)
     ]
+    for member in (member for pattern in patterns for member in pattern.members):
+        member.nearest = nearest.get(member.story)
+    return patterns
 
 
 def select(patterns: Sequence[Pattern], stories: set[str]) -> list[Pattern]:
@@ -59,8 +66,8 @@ def _pattern(
     told: list[list[Telling]] = [[] for _ in stories]
     for number, (step, found) in enumerate(drafts, 1):
         step.id = f"{id}.{number}"
-        for story, some in _by_story(found).items():
-            told[story].append(_telling(step.id, some))
+        for place, some in _by_story(found).items():
+            told[place].append(_telling(step.id, some))
     ordered = [step for step, _ in drafts]
     members = []
     for story, has, share in zip(stories, told, likeness.tolist(), strict=True):
@@ -98,6 +105,7 @@ def _step(found: list[Occurrence], climax: bool) -> Step:
     elif _outweighs(after, before, len(leads)):
         part = "after"
     names = sorted(words, key=lambda entry: (-words[entry], entry))[:_WORDS]
+    names = [name for name in names if 20 * words[name] >= words[names[0]]]  # less is often a slip
     counts = {"stories": len(leads), "before": len(before), "after": len(after)}
     return Step(id="", words=names, part=part, **counts)
 

@@ -8,19 +8,16 @@ import numpy as np
 from scipy import sparse
 
 from fabula.document import Document
+from fabula.patterns.kinds import nearest
 from fabula.patterns.story_result import Member, Part, Pattern
 from fabula.storylines.network import Array
 from fabula.storylines.relations import in_scheme
 from fabula.storylines.result import Storyline
 
 
-def nearest_is_twin(rows: sparse.csr_array, topics: Sequence[Hashable]) -> Array:
-    """For each story, the chance that the nearest other one is its twin. Ties break at random."""
-    cosines = (rows @ rows.T).toarray().round(9)
-    np.fill_diagonal(cosines, -1)
-    nearest = cosines == cosines.max(axis=1, keepdims=True)
-    twins = np.array([[one == other for other in topics] for one in topics])
-    return (nearest & twins).sum(axis=1) / nearest.sum(axis=1)
+def nearest_is_twin(rows: sparse.csr_array, topics: Sequence[Hashable]) -> list[bool]:
+    pairs = zip(topics, nearest(rows), strict=True)
+    return [other is not None and topics[other] == topic for topic, other in pairs]
 
 
 def pair_counts(
@@ -29,7 +26,7 @@ def pair_counts(
     """As `metrics.Counts`: the grouped pairs that hold a scored story, against the twins."""
     grouped = [pair for some in groups for pair in combinations(some, 2) if scored[[*pair]].any()]
     right = sum(topics[a] == topics[b] for a, b in grouped)
-    twins = sum(topics[a] == topics[b] for a, b in combinations(np.flatnonzero(scored), 2))
+    twins = sum(topics[a] == topics[b] for a, b in combinations(np.flatnonzero(scored).tolist(), 2))
     return right, len(grouped), right, twins
 
 

@@ -46,6 +46,7 @@ class Member(Struct, kw_only=True):
     likeness: float  # its mean cosine with the other stories of the pattern
     has: list[Telling]
     lacks: list[str]  # the steps that none of its articles was found to mention
+    nearest: str | None = None  # the story of the whole pile that is most like it
 
 
 class Pattern(Struct, kw_only=True):

@@ -65,6 +65,7 @@ class Patterns:
             "story_steps",
             story=story,
             pattern=pattern,
+            nearest=self._stories.get(member.nearest or ""),
             linked=pattern.id in self._shown,
             has={telling.step: telling for telling in member.has},
             level=level,

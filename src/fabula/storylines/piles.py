@@ -68,7 +68,8 @@ def _piles(
     corpus: Corpus, how: Grouping, jobs: int | None, progress: Progress
 ) -> tuple[Piles, dict[str, int]]:
     """The stories, and the length of each document."""
-    covers, sizes = [], {}
+    covers: list[Cover] = []
+    sizes: dict[str, int] = {}
     workers = _workers(jobs, len(corpus) // WORKER_DOCUMENTS)
     for some in parallel.run(_covers, corpus.parts(), workers, corpus.path):
         covers += [cover for cover, _ in some]
