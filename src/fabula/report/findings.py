@@ -25,7 +25,7 @@ def in_order(schema: Schema) -> list[str]:
     later = Counter(pair.before for pair in schema.order)
     return sorted(
         schema.events,
-        key=lambda verb: (verb not in placed, earlier[verb] - later[verb], earlier[verb]),
+        key=lambda verb: (verb not in placed, earlier[verb] - later[verb], -later[verb]),
     )
 
 
