@@ -9,7 +9,6 @@ from fabula.document import GOLD, Document, Layer
 
 SYNTAX: tuple[Layer, ...] = ("tokens", "sentences", "tags", "lemmas", "dependencies")
 
-FIRST = "0.1.0"
 REVISIONS = {
     "syntax": "0.2.0",
     "quotes": "0.2.0",
@@ -17,21 +16,22 @@ REVISIONS = {
     "events": "0.2.0",
     "participants": "0.2.0",
     "types": "0.2.0",
-    "triggers": FIRST,
-    "modality": FIRST,
-    "vectors": FIRST,
-    "times": FIRST,
-    "time_links": FIRST,
-    "plot_links": FIRST,
-    "senses": FIRST,
-    "subordination": FIRST,
-    "personae": FIRST,
-    "valences": FIRST,
-    "functions": FIRST,
+    "triggers": "0.2.0",
+    "modality": "0.2.0",
+    "vectors": "0.2.0",
+    "times": "0.2.0",
+    "time_links": "0.2.0",
+    "plot_links": "0.2.0",
+    "senses": "0.2.0",
+    "subordination": "0.2.0",
+    "personae": "0.2.0",
+    "valences": "0.2.0",
+    "functions": "0.2.0",
 }
 """The release in which each annotator's rules last changed what it finds.
 
 Raising one has stored corpora make that layer again, and those above it. Weights need no raise.
+A change to `Tree` reaches them all.
 """
 
 

@@ -13,7 +13,6 @@ from fabula.annotators.layers import (
     ANNOTATORS,
     DATED,
     ENCODED,
-    FIRST,
     MAKERS,
     REVISIONS,
     SYNTAX,
@@ -83,8 +82,7 @@ class Pipeline:
         if layer in self._own:
             return self._own[layer].origin
         if layer in SYNTAX:
-            revision = REVISIONS["syntax"]
-            return self._parser_origin + ("" if revision == FIRST else f", fabula {revision}")
+            return f"{self._parser_origin}, fabula {REVISIONS['syntax']}"
         annotator = MAKERS[layer]
         return f"fabula {REVISIONS[annotator.makes[-1]]}{_weights(annotator)}"
 
