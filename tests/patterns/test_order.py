@@ -171,11 +171,11 @@ def test_workers_input_order_and_a_damaged_cache_change_nothing(
     news, result, tmp_path, monkeypatch
 ):
     monkeypatch.setattr(witnesses, "_WORKER_MEETINGS", 1)
-    monkeypatch.setattr("fabula.corpus.update._SHARD_CHARACTERS", (9000, 9000), raising=False)
     documents = list(news)
     random.Random(0).shuffle(documents)
     (tmp_path / witnesses.CACHE).write_bytes(b"\x85 cut short")
     assert fabula.induce_schemas(documents, tmp_path, jobs=2).categories == result.categories
+    assert len(fabula.Corpus.open(tmp_path).parts()) > 1  # or one worker would have done all
 
 
 def test_the_cache_keeps_only_what_the_last_run_read(news, tmp_path):

@@ -14,7 +14,7 @@ def pairs(folder: Path) -> dict[str, list[tuple[int, int, str]]]:
     files = {path.stem: path for path in folder.rglob("*.tml")}
     rows = defaultdict(list)
     for table in sorted(folder.rglob("TimebankDense*.txt")):
-        for line in table.read_text(encoding="utf-8").splitlines():
+        for line in table.read_text("utf-8-sig", "replace").splitlines():
             id, *fields = line.split() or [""]
             if len(fields) == 3 and fields[2] in _LABELS:
                 rows[id].append(fields)

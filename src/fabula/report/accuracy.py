@@ -42,6 +42,14 @@ SCHEMAS = [
         baseline=(0.426, "plain mutual information"),
         page="schemas",
     ),
+    Score(
+        "Which of two events usually starts first",
+        "accuracy in MATRES, on the 58% of verb pairs that it orders",
+        score=0.798,
+        baseline=(0.437, "the order of the text"),
+        page="order",
+        layer="time_links",
+    ),
 ]
 HOMOGENEITY = _CHAINS
 STORYLINES = [
