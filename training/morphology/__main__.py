@@ -32,7 +32,8 @@ def arrays(sets: list[Models]) -> dict[str, Array]:
         named = np.zeros((len(sets), len(names), models[0].named.shape[1]))
         for table, model in zip(named, models, strict=True):
             table[[name in model.features for name in names]] = model.named
-        used = (np.rint(named / _STEP) != 0).any(axis=(0, 2)) & ["\n" not in n for n in names]
+        used = (np.rint(named / _STEP) != 0).any(axis=(0, 2))
+        used &= np.array(["\n" not in name for name in names], bool)
         listed = "\n".join(name for name, kept in zip(names, used, strict=True) if kept)
         found[f"{stage}.names"] = np.frombuffer(listed.encode(), np.uint8)
         found[f"{stage}.named"] = (np.rint(named[:, used] / _STEP) * _STEP + 0).astype(np.float16)
@@ -49,11 +50,11 @@ def seen(all_tales: list[Tale], folds: list[int]) -> dict[str, Array]:
 
 
 def main(corpora: Path, work: Path) -> None:
-    gold, labelled, news = tales(corpora, work)
+    gold, labelled, news, _ = texts = tales(corpora, work)
     numbers = [order.AFANASYEV[int(tale.key.id.removeprefix("story")) - 1] for tale in gold]
     folds = [sorted(numbers).index(number) % FOLDS for number in numbers]
     appendix, sets = order.appendix(corpora), []
-    fitting = fit(fit_examples(labelled + news), FIT)
+    fitting = fit(fit_examples(texts), FIT)
     for fold in range(FOLDS):
         held = {number for number, own in zip(numbers, folds, strict=True) if own == fold}
         known = [tale for tale, own in zip(gold, folds, strict=True) if own != fold]

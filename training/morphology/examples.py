@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,17 +18,17 @@ from fabula.annotators.tales import (
     senses,
     subordination,
 )
-from fabula.annotators.tales.characters import Character, noun
+from fabula.annotators.tales.characters import Character
 from fabula.annotators.tales.linear import Array
 from fabula.annotators.tree import Tree
 from fabula.document import Document
 from fabula.document.propp import ROLES, plain
 from training.morphology.fitting import Example
-from training.morphology.texts import labelled
+from training.morphology.texts import labelled, written
 
 NEWS = ("business", "courts", "obituaries")
 GOLD_WEIGHT = 2  # people checked these labels; set beforehand, and never tuned
-POOR_WEIGHT = 6  # they are one tale in ten
+FIT_WEIGHTS = {"good": 1.5, "partial": 1, "poor": 1}  # the worst error is to refuse a wonder tale
 
 
 @dataclass
@@ -70,9 +71,9 @@ class Tale:
             chain = alignment.gold_chain(self.key, self.parsed, character.heads)
             return {persona.role for persona in self.key.personae if persona.entity == chain}
         # The labels are a sample of mentions, so they count for every use of their noun.
-        word, tokens = noun(character.name), self.parsed.tokens
-        for persona in self.label["personae"]:
-            if any(self.tree.lower[tokens.at(start)] == word for start, _ in persona["mentions"]):
+        for persona in self.label.get("personae", ()):
+            words = {self.tree.lower[self.parsed.tokens.at(at)] for at, _ in persona["mentions"]}
+            if words & character.nouns:
                 return set(persona["roles"])
         return set()
 
@@ -88,43 +89,47 @@ class Tale:
             symbols = {event: plain(f.symbol) for f in stated for event in f.events}
             places = list(map(alignment.gold_events(self.key, self.parsed).get, numbers))
         else:
-            values = {start: value for value, start, _ in self.label["valences"]}
-            symbols = {start: symbol for symbol, start, _ in self.label["functions"]}
+            values = {start: value for value, start, _ in self.label.get("valences", ())}
+            symbols = {start: symbol for symbol, start, _ in self.label.get("functions", ())}
             places = [self.parsed.events[number].start for number in numbers]
         outputs = {symbol: n for n, symbol in enumerate(functions.SYMBOLS, 1)}
         valences = np.eye(7)[[values.get(place, 0) + 3 for place in places]]
         named = np.eye(len(outputs) + 1)[[outputs.get(symbols.get(p), 0) for p in places]]
         # Finlayson's annotators rated only some events; the others are not known to be neutral.
-        rated = np.array([self.key is None or place in values for place in places])
+        rated = np.array(
+            [place in values if self.key else "valences" in self.label for place in places]
+        )
         weight = GOLD_WEIGHT if self.key else 1
         return Example(rows, valences, weight * rated), Example(rows, named, weight)
 
     def fit(self, decoded: Array) -> Example:
         rows = functions.fit_rows(self.parsed, self.tree, decoded)
-        poor = self.label["fit"] == "poor"
-        return Example(rows, np.array([[not poor]]), POOR_WEIGHT if poor else 1)
+        fit = self.label["fit"]
+        return Example(rows, np.array([[fit != "poor"]]), FIT_WEIGHTS[fit])
 
 
-def tales(corpora: Path, work: Path) -> tuple[list[Tale], list[Tale], list[Tale]]:
-    """Finlayson's tales, the model-labelled ones, and news, which has no cast and fits poorly."""
+class Texts(NamedTuple):
+    gold: list[Tale]  # Finlayson's
+    labelled: list[Tale]  # with personae and functions: public-domain, and then model-written
+    news: list[Tale]  # known to have no cast
+    others: list[Tale]  # of which only the fit is known
 
+
+def tales(corpora: Path, work: Path) -> Texts:
     def read(path: Path) -> list[Document]:
         return list(formats.read(path, formats.ReadOptions(), formats.Notes()))
 
     keys = sorted(read(corpora / "propplearner"), key=lambda key: key.id)
-    texts, labels = zip(*labelled(corpora), strict=True)
     demo = Path(fabula.__file__).parent / "demo"
     news = [d for kind in NEWS for d in read(demo / f"{kind}.jsonl")[:4]]
-    raw = [Document(id=str(n), text=d.text) for n, d in enumerate([*keys, *texts, *news])]
+    pairs = [*labelled(corpora), *written()]
+    texts = [document.text for document in (*keys, *news, *(d for d, _ in pairs))]
+    raw = [Document(id=str(n), text=text) for n, text in enumerate(texts)]
     parsed = {document.text: document for document in fabula.annotate(raw, work, jobs=1)}
-    return (
+    own = [Tale(parsed[document.text], label=label) for document, label in pairs]
+    return Texts(
         [Tale(parsed[key.text], key=key) for key in keys],
-        [Tale(parsed[d.text], label=label) for d, label in zip(texts, labels, strict=True)],
-        [
-            Tale(
-                parsed[d.text],
-                label={"fit": "poor", "personae": [], "valences": [], "functions": []},
-            )
-            for d in news
-        ],
+        [tale for tale in own if "functions" in tale.label],
+        [Tale(parsed[document.text], label={"fit": "poor"}) for document in news],
+        [tale for tale in own if "functions" not in tale.label],
     )

@@ -13,13 +13,13 @@ from fabula.annotators.tales.functions import decode
 from fabula.annotators.tales.linear import Array, Linear, Models
 from fabula.document.propp import plain
 from training.morphology import order
-from training.morphology.examples import Tale
+from training.morphology.examples import Tale, Texts
 from training.morphology.fitting import Example, Recipe, fit
 
-PERSONAE = Recipe("each", 40, 3, (48, 24, 24, 24), 7, plain=2, rivalry=2)
+PERSONAE = Recipe("each", 40, 3, (128, 32, 32, 24), 10, plain=2, rivalry=2)
 VALENCES = Recipe("classes", 8, 3, (96, 48, 24), 5, plain=0.7)
-FUNCTIONS = Recipe("classes", 8, 3, (96, 48, 24), 5, plain=0.7)
-FIT = Recipe("each", 12, 3, (16, 16), 7)
+FUNCTIONS = Recipe("classes", 8, 3, (96, 48, 24), 5, 50, plain=0.7)
+FIT = Recipe("each", 3, 3, (48, 48, 48), 12)
 SENSES = [Recipe("ranking", penalty, 1) for penalty in (0.3, 1, 3)]
 SUBORDINATION = [Recipe("each", penalty, 2, (48,)) for penalty in (0.3, 1, 3)]
 
@@ -37,21 +37,27 @@ def train(
         senses=_best([tale.senses for tale in gold], SENSES),
         subordination=_best([tale.subordination for tale in gold], SUBORDINATION),
         personae=personae,
-        valences=fit(valences, VALENCES),
+        valences=fit([example for example in valences if example.weights.any()], VALENCES),
         functions=fit(functions, FUNCTIONS),
         fit=fitting,
         order=order.transitions([*appendix, *map(string, labelled)]),
     )
 
 
-def fit_examples(texts: list[Tale]) -> list[Example]:
-    """A text is described by models that have not seen it, as a new one will be."""
-    casts = held_out([text.characters[1] for text in texts], PERSONAE)
-    for text, scores in zip(texts, casts, strict=True):
-        text.give_cast(scores)
-    steps = order.transitions(map(string, texts))
-    scored = held_out([text.events()[1] for text in texts], FUNCTIONS)
-    return [text.fit(decode(scores, steps)) for text, scores in zip(texts, scored, strict=True)]
+def fit_examples(texts: Texts, folds: int = 3) -> list[Example]:
+    """Of `labelled`, `news` and `others`, described by models that have not seen them."""
+    every = texts.labelled + texts.news + texts.others
+    steps, found = order.transitions(map(string, texts.labelled)), {}
+    for fold in range(folds):
+        known = [tale for n, tale in enumerate(texts.labelled) if n % folds != fold]
+        news = [text for n, text in enumerate(texts.news, len(texts.labelled)) if n % folds != fold]
+        personae = fit([text.characters[1] for text in known + news], PERSONAE)
+        for text in known + every[fold::folds]:
+            text.give_cast(personae(text.characters[1].rows))
+        functions = fit([tale.events()[1] for tale in known], FUNCTIONS)
+        for n in range(fold, len(every), folds):
+            found[n] = every[n].fit(decode(functions(every[n].events()[1].rows), steps))
+    return [found[n] for n in range(len(every))]
 
 
 def string(tale: Tale) -> list[str]:

@@ -1,8 +1,9 @@
-"""The tales that the labels in `labels/` point into, read from the corpora."""
+"""The labelled texts: tales of the corpora that `labels/` points into, and those written there."""
 
 import csv
 import hashlib
 import json
+import re
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -13,6 +14,7 @@ from fabula.document import Document
 from fabula.errors import InputError
 
 LABELS = Path(__file__).parent / "labels" / "tales.jsonl"
+WRITTEN, TRIAL = LABELS.with_name("written.txt"), LABELS.with_name("trial.txt")
 
 
 def labelled(corpora: Path, labels: Path = LABELS) -> Iterator[tuple[Document, dict[str, Any]]]:
@@ -32,6 +34,25 @@ def labelled(corpora: Path, labels: Path = LABELS) -> Iterator[tuple[Document, d
                 f"use the edition named in {labels.with_name('README.md')}"
             )
         yield Document(id=label["id"], text=text, title=label["title"], source=str(path)), label
+
+
+def written(path: Path = WRITTEN) -> Iterator[tuple[Document, dict[str, Any]]]:
+    """Each model-written text without its marks, and those marks as a line of labels."""
+    for heading, marked in re.findall(r"^# (.*)\n(.*)", path.read_text("utf-8"), re.MULTILINE):
+        title, fit, *cast = heading.split(" | ")
+        text, functions = "", []
+        for before, word, symbol in re.findall(r"(.*?)(\w+)\{(\w+)\}", marked):
+            text += before + word
+            functions.append([symbol, len(text) - len(word), len(text)])
+        text += marked.rpartition("}")[2]
+        personae = []
+        for roles, nouns in re.findall(r"(\w[\w ,]*): ([^;]*)", "".join(cast)):
+            uses = re.finditer(rf"\b({'|'.join(nouns.split())})\b", text, re.IGNORECASE)
+            personae.append({"roles": roles.split(","), "mentions": [use.span() for use in uses]})
+        label = {"title": title, "fit": fit}
+        if cast:
+            label |= {"personae": personae, "functions": functions}
+        yield Document(id=title, text=text, title=title), label
 
 
 def checksum(text: str) -> str:

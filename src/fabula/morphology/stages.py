@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from copy import deepcopy
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -26,8 +27,10 @@ from fabula.document.propp import ROLES
 from fabula.errors import InputError
 from fabula.metrics import Counts, Score, bootstrap
 from fabula.morphology.evaluation import event_classes, scored_class
+from fabula.morphology.plots import symbols
 from fabula.morphology.result import Figure
 
+USUAL = ("A", "up", "HI", "K", "down", "W")  # the baseline string
 Pair = tuple[Document, Document]  # a gold document, and its text annotated from scratch
 Tallies = list[Counts]  # one for each class; the score is the mean of their F1
 
@@ -161,9 +164,23 @@ def _functions(tale: _Reading) -> Result:
     guess = {(v.event, "HI") for v in given.valences if v.value == -2}
     stage = "function of each event (gold events, chains and personae)"
     yield stage, "micro F1", baseline, *_both(truth, found, guess)
-    has, said = [{scored_class(f.symbol) for f in d.functions} - {None} for d in (key, read)]
-    usual = {"A", "up", "HI", "K", "down", "W"}
-    yield "functions that a tale has", "micro F1", "A up HI K down W", *_both(has, said, usual)
+    has, said, usual = _string(key), _string(read), " ".join(USUAL)
+    yield "functions that a tale has", "micro F1", usual, *_both(set(has), set(said), set(USUAL))
+    yield "string of functions", "F1 in order", usual, [in_order(has, said)], [in_order(has, USUAL)]
+
+
+def _string(document: Document) -> list[str]:
+    return [name for name, _ in groupby(filter(None, map(scored_class, symbols(document))))]
+
+
+def in_order(truth: Sequence[Any], found: Sequence[Any]) -> Counts:
+    """The longest common subsequence of two strings counts as right."""
+    longest = [0] * (len(found) + 1)
+    for wanted in truth:
+        before = longest.copy()
+        for n, given in enumerate(found):
+            longest[n + 1] = before[n] + 1 if given == wanted else max(longest[n], before[n + 1])
+    return Counts(longest[-1], len(found), longest[-1], len(truth))
 
 
 def _both(truth: set[Any], found: set[Any], baseline: set[Any]) -> tuple[Tallies, Tallies]:

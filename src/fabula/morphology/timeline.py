@@ -6,6 +6,8 @@ from functools import cache
 
 from msgspec import Struct
 
+from fabula.annotators.tales.characters import roles_by_token
+from fabula.annotators.tree import Tree
 from fabula.annotators.wordnet import wordnet
 from fabula.document import GOLD, Document, Event, Frame
 from fabula.morphology.roles import is_symmetric, roles_of
@@ -59,12 +61,13 @@ def actions(document: Document, order: list[int]) -> Iterator[Action]:
         for number in frame.events:
             frames[number].append(frame)
     cast = personae(document)
+    roles = _roles_by_offset(document)
     for place, number in enumerate(order):
         event = document.events[number]
         starts = (document.tokens.start[t] for t in document.tokens.within(event.start, event.end))
         own = tuple(senses[start] for start in starts if senses.get(start, "").endswith("v"))
         names = tuple(sorted({frame.name for frame in frames[number]}))
-        sides = _by_frames(frames[number], cast) if names else _by_slots(event, cast)
+        sides = _by_frames(frames[number], cast) if names else _by_slots(event, cast, roles)
         position = place / max(len(order) - 1, 1)
         symmetric = is_symmetric(names or [event.lemma])
         facts = own, names or own or (event.lemma,), *sides, valences[number], position, symmetric
@@ -143,9 +146,21 @@ def _by_frames(frames: list[Frame], cast: defaultdict[int, Personae]) -> tuple[P
     return cast[-1 if agent is None else agent], cast[-1 if patient is None else patient]
 
 
-def _by_slots(event: Event, cast: defaultdict[int, Personae]) -> tuple[Personae, Personae]:
+def _roles_by_offset(document: Document) -> dict[int | None, list[str]] | None:
+    """A predicted cast goes by character, as one chain may hold two. A given one has no names."""
+    if "participants" not in document.layers or not any(p.name for p in document.personae):
+        return None
+    roles = roles_by_token(document, Tree(document))
+    return {document.tokens.start[head]: own for head, own in roles.items()}
+
+
+def _by_slots(
+    event: Event, cast: defaultdict[int, Personae], roles: dict[int | None, list[str]] | None
+) -> tuple[Personae, Personae]:
     def side(slot: str) -> Personae:
-        return frozenset(r for p in event.participants if p.slot == slot for r in cast[p.entity])
+        fillers = [p for p in event.participants if p.slot == slot]
+        found = (cast[p.entity] if roles is None else roles.get(p.head, ()) for p in fillers)
+        return frozenset().union(*found)
 
     return side("SUBJ"), side("OBJ") or side("PREP")
 

@@ -1,19 +1,23 @@
 """Propp's function for each narrated event, decoded as a sequence, and whether his scheme fits."""
 
-from math import log
+from collections import Counter
+from math import log, sqrt
 
 import numpy as np
 
 from fabula.annotators.tales import happenings
 from fabula.annotators.tales.context import context_of, unit
+from fabula.annotators.tales.cues import KINDS, cues
 from fabula.annotators.tales.linear import Array, Models, Rows, load, sigmoid, softmax
 from fabula.annotators.tree import Tree
 from fabula.document import Document, Function
-from fabula.document.propp import NAMES, POOR_FIT
+from fabula.document.propp import NAMES, POOR_FIT, ROLES
 
 SYMBOLS = [symbol for symbol in NAMES if symbol != "alpha"]
 """The model's outputs are "no function" and then these."""
-LIKELY = 0.2  # a function is one event in ten, so this is far above chance
+LIKELY = 0.25  # a function is one event in ten, so this is far above chance
+EXPECTED = 0.5  # occurrences in the whole tale
+GIVEN = 0.7  # the confidence that a role counts with if no model chose it
 CALIBRATION = 0.6  # on held-out tales, how often the decoder is right, over how often it expects
 ORDER_WEIGHT = 0.5  # the scores know an event's place in the tale, so the order is not all news
 
@@ -27,13 +31,12 @@ def annotate(document: Document, tree: Tree, models: Models | None = None) -> No
     document.fit, document.functions = round(fit, 3), []
     if document.fit < POOR_FIT:
         return
-    for number, shares in zip(numbers, decoded, strict=True):
-        if shares.max() > LIKELY:
-            event, symbol = document.events[number], SYMBOLS[shares.argmax()]
-            confidence = round(CALIBRATION * float(shares.max()), 3)
-            function = Function(event.start, event.end, symbol, confidence=confidence)
-            function.events = [number]
-            document.functions.append(function)
+    for row, column in choose(decoded).items():
+        event = document.events[numbers[row]]
+        confidence = round(CALIBRATION * float(decoded[row, column]), 3)
+        function = Function(event.start, event.end, SYMBOLS[column], confidence=confidence)
+        function.events = [numbers[row]]
+        document.functions.append(function)
 
 
 def decode(scores: Array, order: Array, weight: float = ORDER_WEIGHT) -> Array:
@@ -63,11 +66,37 @@ def decode(scores: Array, order: Array, weight: float = ORDER_WEIGHT) -> Array:
     return entering
 
 
+def choose(decoded: Array) -> dict[int, int]:
+    """The function of each event that has one, by their indexes in `decoded`.
+
+    That a tale has a function is often surer than where: its probability may be spread over many
+    events. It then goes to the likeliest of them that is free.
+    """
+    chosen = {n: int(shares.argmax()) for n, shares in enumerate(decoded) if shares.max() > LIKELY}
+    expected = decoded.sum(axis=0)
+    for function in np.argsort(-expected, kind="stable").tolist():
+        if expected[function] > EXPECTED and function not in chosen.values():
+            ranked = np.argsort(-decoded[:, function], kind="stable").tolist()
+            for free in [n for n in ranked if n not in chosen][:1]:
+                chosen[free] = function
+    return dict(sorted(chosen.items()))
+
+
 def fit_rows(document: Document, tree: Tree, decoded: Array) -> Rows:
-    """One row for the whole text: its expected number of functions, its cast and its subject."""
+    """One row for the whole text: its expected functions, its cast, deeds and subject."""
     context = context_of(document, tree)
     narrated = [head for head in context.heads.values() if context.quote[head] < 0]
-    roles = sorted({persona.role for persona in document.personae})
-    vectors = context.sentences.sum(axis=0), context.vectors(narrated).sum(axis=0)
-    count = 2 * log(1 + decoded.sum())
-    return Rows([roles], np.concatenate([[count], *map(unit, vectors)], dtype=np.float32)[None])
+    nouns = [token for token, tag in enumerate(tree.tag) if tag in ("NN", "NNS")]
+    sure = dict.fromkeys(ROLES, 0.0)
+    for persona in document.personae:
+        sure[persona.role] = max(sure.get(persona.role, 0), persona.confidence or GIVEN)
+    deeds = Counter(kind for verb in narrated for kind in cues(tree, verb))
+    numbers = [
+        2 * log(1 + decoded.sum()),
+        2 * log(0.02 + decoded.sum() / max(len(decoded), 1)),
+        *(2 * sure[role] for role in ROLES),
+        *(4 * sqrt(deeds[kind] / (len(narrated) + 10)) for kind in KINDS),
+    ]
+    vectors = context.sentences, context.vectors(narrated), context.vectors(nouns)
+    subject = [unit(some.sum(axis=0)) for some in vectors]
+    return Rows([[]], np.concatenate([numbers, *subject], dtype=np.float32)[None])

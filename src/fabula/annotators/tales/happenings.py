@@ -1,12 +1,14 @@
 """What the models of valence and of functions are told of each narrated event."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import lru_cache
 
 import numpy as np
 
 from fabula.annotators.tales.characters import roles_by_token
 from fabula.annotators.tales.context import clause, context_of, first_sense, kinds, unit
+from fabula.annotators.tales.cues import cues
 from fabula.annotators.tales.linear import Array, Rows
 from fabula.annotators.tree import Tree
 from fabula.annotators.wordnet import wordnet
@@ -15,6 +17,7 @@ from fabula.document.propp import ROLES
 
 _PLACES = np.array([0, 0.08, 0.2, 0.35, 0.5, 0.65, 0.8, 0.92, 1])  # in the tale
 _SCENE = 3  # sentences on each side
+_NEAR = 4  # events on each side
 _OPENING = 30  # tokens of a speech
 _OTHER_CLAUSES = ("conj", "cc", "advcl", "ccomp")
 
@@ -46,6 +49,8 @@ def rows(document: Document, tree: Tree) -> tuple[list[int], Rows]:
         told.add(event.lemma)
         names.append(own)
     verbs = list(heads.values())
+    for own, more in zip(names, _cues(tree, verbs, names), strict=True):
+        own += more
     sentences = np.array([tree.sentence[verb] for verb in verbs], int)
     places = np.array(verbs) / len(tree.words)
     numbers = [
@@ -64,6 +69,22 @@ def _verb(lemma: str) -> list[str]:
     if sense := first_sense(lemma):
         found += [wordnet().synsets[sense].file, *wordnet().ancestors(sense)]
     return found
+
+
+def _cues(tree: Tree, verbs: list[int], names: list[list[str]]) -> Iterator[list[str]]:
+    """Each verb's kind of deed: by and to whom, when, whether first or last, and amid what."""
+    deeds = [cues(tree, verb) for verb in verbs]
+    last = {kind: n for n, own in enumerate(deeds) for kind in own}
+    first = {kind: n for n, own in reversed(list(enumerate(deeds))) for kind in own}
+    for n, (verb, own) in enumerate(zip(verbs, deeds, strict=True)):
+        facts = [name for name in names[n] if name.startswith((" SUBJ=", " OBJ=", " PREP="))]
+        facts += ["", f"@{4 * verb // len(tree.words)}", tree.tag[verb], tree.relation[verb]]
+        found = {f"cue {kind}{fact}" for kind in own for fact in facts}
+        found |= {f"cue {kind} first" for kind in own if first[kind] == n}
+        found |= {f"cue {kind} last" for kind in own if last[kind] == n}
+        found |= {f"past {kind}" for near in deeds[max(n - _NEAR, 0) : n] for kind in near}
+        found |= {f"coming {kind}" for near in deeds[n + 1 : n + 1 + _NEAR] for kind in near}
+        yield sorted(found)
 
 
 def _neighbours(tree: Tree, verb: int) -> list[str]:

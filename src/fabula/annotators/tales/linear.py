@@ -77,7 +77,7 @@ def load(fold: int | None = None) -> Models:
 
         def linear(stage: str) -> Linear:
             names = file[f"{stage}.names"].tobytes().decode().split("\n")
-            index = {name: row for row, name in enumerate(names)}
+            index = {name: row for row, name in enumerate(names) if name}
             return Linear(index, weights(f"{stage}.named"), weights(f"{stage}.numeric"))
 
         stages = {stage: linear(stage) for stage in Models._fields[:-1]}

@@ -5,13 +5,15 @@ from collections import Counter
 import numpy as np
 
 from fabula.annotators.features import PRONOUNS
-from fabula.annotators.tales.characters import Character, characters, is_noun, noun
+from fabula.annotators.tales.aliases import is_noun
+from fabula.annotators.tales.characters import Character, characters
 from fabula.annotators.tales.context import Context, context_of, first_sense, kinds, unit
 from fabula.annotators.tales.linear import Array, Rows
 from fabula.annotators.tree import Tree
 from fabula.annotators.wordnet import wordnet
 from fabula.document import Document
 
+_EPITHETS = ("amod", "compound", "appos")
 _MOST = 40  # characters considered, by number of mentions
 _ABSOLUTE = ("named", "acting", "mentions", "acts", "suffers", "harms", "harmed")
 # These stand for all that WordNet has below them.
@@ -40,7 +42,10 @@ def rows(document: Document, tree: Tree) -> tuple[list[Character], Rows]:
     nouns = [t for t in range(len(tree.words)) if context.quote[t] < 0 and is_noun(tree, t)]
     named = Counter(tree.lower[t] for t in nouns)
     acting = Counter(tree.lower[t] for t in nouns if tree.relation[t] == "subj")
-    counts = [{"named": named[noun(c.name)], "acting": acting[noun(c.name)]} for c in found]
+    counts = [
+        {"named": sum(named[w] for w in c.nouns), "acting": sum(acting[w] for w in c.nouns)}
+        for c in found
+    ]
     for own, (character, done) in zip(counts, pairs, strict=True):
         own["chain"] = len(document.entities[character.entities.most_common(1)[0][0]].mentions)
         own |= _tallies(tree, context, character, done)
@@ -105,7 +110,7 @@ def _description(tree: Tree, character: Character) -> list[str]:
         found += [f"is {lemma}", *wordnet().ancestors(wordnet().beings.get(lemma, ""))]
     for head in character.heads:
         found += [
-            f"amod {tree.lower[c]}" for c in tree.children[head] if tree.relation[c] == "amod"
+            f"amod {tree.lower[c]}" for c in tree.children[head] if tree.relation[c] in _EPITHETS
         ]
     for feature, values in (
         ("pronoun", [PRONOUNS.get(tree.lower[head]) for head in character.heads]),
