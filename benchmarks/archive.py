@@ -6,18 +6,18 @@
     python benchmarks/archive.py experiment SYNTHETIC RATE # the paper's, from measured rates
 
 SYNTHETIC is a corpus from synthetic.py, OUT a new folder, and RATE the tokens that one core
-annotates in a second, as the part `reuters` prints it.
+annotates in a second, as the part `reuters` prints it. Further options go to `fabula schemas` and
+`fabula homogeneity`.
 """
 
 import argparse
-from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from time import process_time
 
 import numpy as np
 import pyarrow.compute as pc
 import synthetic
-from measure import Cost, fabula, table
+from measure import Cost, fabula, seconds, table
 
 from fabula import Corpus, Homogeneity, Schemas
 from fabula.schemas.categories import category_rows
@@ -47,6 +47,11 @@ def cells(label: str, cost: Cost, out: Path) -> list[str]:
     return [label, *figures, *sizes]
 
 
+def analyse(command: str, corpus: Path, out: Path, options: tuple[str, ...]) -> None:
+    cost = fabula(command, corpus, "-o", out, *options)
+    table(HEADER, [cells(f"`{' '.join((command, *options))}`", cost, out)])
+
+
 def tokens(corpus: Corpus) -> int:
     lists = (pc.struct_field(b["tokens"], "start") for b in corpus.batches(["tokens.start"]))
     return sum(pc.sum(pc.list_value_length(starts)).as_py() for starts in lists)
@@ -65,8 +70,8 @@ def reuters(corpora: Path, out: Path) -> None:
     )
 
 
-def schemas(corpus: Path, out: Path) -> None:
-    table(HEADER, [cells("`fabula schemas`", fabula("schemas", corpus, "-o", out), out)])
+def schemas(corpus: Path, out: Path, *options: str) -> None:
+    analyse("schemas", corpus, out, options)
     categories = Schemas.load(out).categories
     words, types, _ = synthetic.vocabulary()
     rows = []
@@ -88,8 +93,8 @@ def schemas(corpus: Path, out: Path) -> None:
     table(header, rows)
 
 
-def homogeneity(corpus: Path, out: Path) -> None:
-    table(HEADER, [cells("`fabula homogeneity`", fabula("homogeneity", corpus, "-o", out), out)])
+def homogeneity(corpus: Path, out: Path, *options: str) -> None:
+    analyse("homogeneity", corpus, out, options)
     table(
         ("Category", "Near-copies", "Score", "Verdict"),
         (
@@ -114,24 +119,18 @@ def experiment(path: Path, rate: float) -> None:
     grow_verb_sets(events.select(np.arange(100)))  # loads the kernels
     for name, settings in (("defaults", DEFAULTS), ("`--paper`", PAPER)):
         parts = (events.select(np.arange(round(documents))) for documents in timed)
-        seconds = [_seconds(grow_verb_sets, part, settings) for part in parts]
-        for documents, spent in zip(timed, seconds, strict=True):
+        times = [seconds(partial(grow_verb_sets, part, settings)) for part in parts]
+        for documents, spent in zip(timed, times, strict=True):
             print(f"{name}: {spent:.1f} s for {documents:,.0f} documents")
-        tasks = FOLDS * np.polyval(np.polyfit(timed, seconds, 1), sizes)
+        tasks = FOLDS * np.polyval(np.polyfit(timed, times, 1), sizes)
         # The ten folds of an ablation are one task, and no number of cores beats the longest.
         spans = (_span(max(tasks.sum() / cores, tasks.max())) for cores in (1, *CORES))
         found.append([f"{FOLDS * tasks.size} inductions, {name}", *spans])
     table(("", "One core", *(f"{cores} cores" for cores in CORES)), found)
 
 
-def _seconds(function: Callable[..., object], *arguments: object) -> float:
-    start = process_time()
-    function(*arguments)
-    return process_time() - start
-
-
-def _span(seconds: float) -> str:
-    return f"{seconds / 3600:.1f} h" if seconds >= 3600 else f"{seconds / 60:.0f} min"
+def _span(time: float) -> str:
+    return f"{time / 3600:.1f} h" if time >= 3600 else f"{time / 60:.0f} min"
 
 
 if __name__ == "__main__":
@@ -144,5 +143,5 @@ if __name__ == "__main__":
         own.add_argument("source", type=Path)
         own.add_argument("second", type=float if part is experiment else Path)
         own.set_defaults(part=part)
-    given = parser.parse_args()
-    given.part(given.source, given.second)
+    given, options = parser.parse_known_args()
+    given.part(given.source, given.second, *options)

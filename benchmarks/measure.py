@@ -5,11 +5,11 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
-from time import perf_counter
+from time import perf_counter, process_time
 from typing import NamedTuple
 
 import psutil
@@ -65,6 +65,13 @@ def fabula(*arguments: object, folder: Path | None = None) -> Cost:
 def stock_spacy(texts: Path) -> Cost:
     """The default parser through `nlp.pipe` on one core, over the `text` of each line of JSON."""
     return measure("-c", STOCK, texts)
+
+
+def seconds(work: Callable[[], object]) -> float:
+    """The CPU time of a call in this process."""
+    start = process_time()
+    work()
+    return process_time() - start
 
 
 def table(header: Iterable[object], rows: Iterable[Iterable[object]]) -> None:

@@ -7,14 +7,14 @@ Both read stored corpora, as `fabula annotate` writes them:
 """
 
 import argparse
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from itertools import chain
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from measure import seconds, table
 
 from fabula.corpus import Corpus
 from fabula.schemas.cloze import evaluate
@@ -24,37 +24,37 @@ from fabula.schemas.induction import induce
 from fabula.schemas.reading import COLUMNS, read_events
 from fabula.schemas.scores import weigh
 from fabula.schemas.settings import DEFAULTS, PAPER, Settings
+from fabula.schemas.stability import stability
 
 STORIES = 3000
 
 
-def seconds(work: Callable[[], object]) -> float:
-    """The median CPU time of five runs, after one that loads the kernels."""
-    times = []
-    for _ in range(6):
-        start = time.process_time()
-        work()
-        times.append(time.process_time() - start)
-    return float(np.median(times[1:]))
-
-
-def grow(counts: Counts, settings: Settings) -> int:
-    return int(np.count_nonzero(germinate(weigh(counts, settings), settings).verbs[:, 0] >= 0))
+def grow(counts: Counts, settings: Settings) -> None:
+    germinate(weigh(counts, settings), settings)
 
 
 def speed(reuters: Corpus) -> None:
-    table = read_events(reuters.batches(COLUMNS))
-    table = table.select(np.sort(np.random.default_rng(0).permutation(len(table))[:STORIES]))
-    for name, base in (("default", DEFAULTS), ("paper's", PAPER)):
-        counts = count(table, base)
-        print(
-            f"{name} settings: {len(counts.verbs):,} verbs, {len(counts.typed) // 2:,} typed pairs"
-        )
-        print(f"  {'counting':18}{seconds(partial(count, table, base)):6.3f} s")
-        for germinator in GERMINATORS:
-            work = partial(grow, counts, base.but(germinator=germinator))
-            print(f"  {germinator:18}{seconds(work):6.3f} s for {work()} schemas, from the counts")
-        print(f"  {'all of induce':18}{seconds(partial(induce, table, base)):6.3f} s")
+    events = read_events(reuters.batches(COLUMNS))
+    events = events.select(np.sort(np.random.default_rng(0).permutation(len(events))[:STORIES]))
+
+    def column(settings: Settings) -> dict[str, str]:
+        counts = count(events, settings)
+        steps = {
+            "Counting": partial(count, events, settings),
+            **{f"`{g}`": partial(grow, counts, settings.but(germinator=g)) for g in GERMINATORS},
+            "All of induction, with selection and ranking": partial(induce, events, settings),
+        }
+        # The best of three leaves out the loading of the kernels.
+        best = {name: min(seconds(work) for _ in range(3)) for name, work in steps.items()}
+        whole = seconds(partial(stability, [events], settings))
+        return {
+            "Typed pairs": f"{len(counts.typed) // 2:,}",
+            **{name: f"{spent:.2f}" for name, spent in best.items()},
+            "Stability: 100 inductions and 450 comparisons": f"{whole:.1f}",
+        }
+
+    defaults, paper = column(DEFAULTS), column(PAPER)
+    table(("", "Defaults", "`--paper`"), ((name, defaults[name], paper[name]) for name in paper))
 
 
 def topics(reuters: Corpus) -> Iterator[pa.Table]:
