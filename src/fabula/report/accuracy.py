@@ -71,7 +71,7 @@ STORYLINES = [
     Score(
         "Merging the mentions of an event",
         "CoNLL F1 in ECB+",
-        score=0.622,
+        score=0.621,
         baseline=(0.584, "same word"),
         page="storylines",
         layer="instances",
@@ -96,8 +96,22 @@ STORYLINES = [
         "The climax",
         "share of 21 stories in ESC",
         score=16.0 / 21,
-        baseline=(14.5 / 21, "the first event"),
+        baseline=(15.0 / 21, "the first event"),
         page="storylines",
+    ),
+    Score(
+        "The story most like another",
+        "share of ECB+’s stories for which it is their twin",
+        score=0.636,
+        baseline=(0.591, "shared event words"),
+        page="story-patterns",
+    ),
+    Score(
+        "A step’s side of a pattern’s climax",
+        "accuracy in ESC, on 33 steps",
+        score=0.939,
+        baseline=(0.758, "always after"),
+        page="story-patterns",
     ),
 ]
 

@@ -39,13 +39,15 @@ class Patterns:
         self.patterns = result.patterns if isinstance(result, PatternedSet) else []
         self._stories = {story.id: story for story in result.storylines}
         self._members = {m.story: (p, m) for p in self.patterns for m in p.members}
-        self._shown = {pattern.id for pattern in self.patterns[:PATTERNS]}
+        # A card is largest when it links to all its stories.
+        cards = (self._card(pattern, self._stories) for pattern in self.patterns[:PATTERNS])
+        self._shown = self.patterns[: len(fitting(cards, _ROOM))]
 
     def section(self, told: Container[str]) -> Markup:
         """Nothing if there are no patterns. `told` holds the ids of the stories on the page."""
         if not self.patterns:
             return Markup()
-        cards = fitting((self._card(pattern, told) for pattern in self.patterns[:PATTERNS]), _ROOM)
+        cards = [self._card(pattern, told) for pattern in self._shown]
         return fragment(
             "story_patterns",
             cards=cards,
@@ -66,7 +68,7 @@ class Patterns:
             story=story,
             pattern=pattern,
             nearest=self._stories.get(member.nearest or ""),
-            linked=pattern.id in self._shown,
+            linked=any(pattern is shown for shown in self._shown),
             has={telling.step: telling for telling in member.has},
             level=level,
             parts=_PARTS,
