@@ -57,6 +57,8 @@ def test_a_wonder_tale_is_read(result):
 def test_the_hero_is_the_seeker_and_not_another_word_for_the_captive(result):
     roles = {persona.name: persona.roles for persona in tale(result, "salt-marsh").personae}
     assert (roles["shepherd"], roles["ogre"]) == (["hero"], ["villain"])
+    roles = {p.name: p.roles for p in tale(result, "prince-in-the-hill").personae}
+    assert (roles["Signe"], roles["prince"]) == (["hero"], ["princess"])
 
 
 def test_a_chain_that_joins_two_characters_does_not_join_their_roles():
