@@ -35,7 +35,7 @@ Examples = dict[Meeting, float]  # a weight, which is negative if the second eve
 
 def of_matres(folder: Path) -> tuple[Corpus, Examples]:
     """Pairs that share a participant are those that schemas ask about, and count for more."""
-    corpus, _ = labelled(folder, lambda id: not matres.is_held_out(id), None, silent)
+    corpus, _ = labelled(folder, lambda id: not matres.is_held_out(id), 1, silent)
     pairs, examples = matres.pairs(folder), {}
     for document in corpus:
         number = {event.start: n for n, event in enumerate(document.events)}

@@ -27,10 +27,10 @@ from fabula.formats import ecbplus, matres
 from fabula.metrics import Counts, Score, bootstrap
 from fabula.progress import Progress, silent
 from fabula.storylines.articles import Article, read_article
-from fabula.storylines.piles import in_order
 from fabula.storylines.coreference import gather
 from fabula.storylines.dates import date_of
 from fabula.storylines.evaluation import Key, key_of
+from fabula.storylines.piles import in_order
 from fabula.storylines.story import Story
 from fabula.version import __version__
 
