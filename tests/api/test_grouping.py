@@ -129,3 +129,37 @@ def test_undated_texts_have_no_decade(no_annotation):
     frame = pd.DataFrame({"text": ["Ann left."], "Date printed": ["1920"]})
     with pytest.raises(InputError, match='--by "Date printed:decade"'):
         fabula.annotate(frame, by="decade")
+
+
+@pytest.fixture
+def reprinted(tmp_path):
+    rows = [
+        ("a", "1921", "Times", "crime", "Ann sold a cow."),
+        ("b", "1935", "Herald", "farming", "Ann  sold a cow. "),
+        ("c", None, None, None, "Ann sold a cow."),
+        ("d", "1935", "Times", "farming", "Tom sold a horse."),
+    ]
+    frame = pd.DataFrame(rows, columns=["id", "date", "paper", "category", "text"])
+    return fabula.annotate(frame, tmp_path / "reprinted", layers="sentences")
+
+
+@pytest.mark.parametrize(
+    ("by", "expected"),
+    [
+        (["decade"], {"1920s": "a", "1930s": "ad"}),
+        (["paper", "decade"], {"Times, 1920s": "a", "Herald, 1930s": "a", "Times, 1930s": "d"}),
+        (["category", "year"], {"crime, 1921": "a", "farming, 1935": "ad"}),
+    ],
+)
+def test_a_reprint_is_in_the_category_of_each_copy(reprinted, tmp_path, by, expected):
+    fabula.export(reprinted, "jsonl", tmp_path / "all.jsonl")
+    assert groups(reprinted.by(*by)) == expected
+    for source in (tmp_path / "all.jsonl", [reprinted, reprinted]):
+        assert groups(fabula.annotate(source, layers="sentences", by=by)) == expected
+
+
+def test_a_correction_of_a_reprint_prevails_over_its_copies(reprinted):
+    document = reprinted["a"]
+    document.date, document.categories = "1911", ["trade"]
+    corrected = fabula.annotate([document], layers="sentences", by=["category", "decade"])
+    assert list(corrected.categories) == ["trade, 1910s", "trade, 1930s", "trade, unknown decade"]

@@ -39,11 +39,19 @@ def names(by: str | Sequence[str] | None) -> list[str]:
 
 
 def categories(catalog: pa.Table, by: Sequence[str]) -> list[list[str]]:
-    """The categories of each document. Several criteria cross, as in "Times, 1920s"."""
-    known = {*meta_columns(catalog), *(name for name in _OWN if any(cells(catalog, name)))}
+    """The categories of each document, which are those of all its copies.
+
+    Several criteria cross within a copy, as in "Times, 1920s".
+    """
+    table, rows = _appearances(catalog)
+    known = {*meta_columns(table), *(name for name in _OWN if any(cells(table, name)))}
     criteria = [_criterion(name, known) for name in by]
-    labels = [_labels(cells(catalog, criterion.column), criterion) for criterion in criteria]
-    return [list(map(", ".join, product(*own))) for own in zip(*labels, strict=True)]
+    labels = [_labels(cells(table, criterion.column), criterion) for criterion in criteria]
+    found: list[list[str]] = [[] for _ in range(len(catalog))]
+    for row, *own in zip(rows, *labels, strict=True):
+        found[row] += map(", ".join, product(*own))
+    unknown = ", ".join(UNKNOWN + _noun(criterion) for criterion in criteria)
+    return [[name for name in dict.fromkeys(own) if name != unknown] or [unknown] for own in found]
 
 
 def checked(documents: Iterable[Document], by: Sequence[str]) -> Iterator[Document]:
@@ -54,10 +62,11 @@ def checked(documents: Iterable[Document], by: Sequence[str]) -> Iterator[Docume
     dated = {"date", "year", *(columns.key(name.rpartition(":")[0]) for name in by)}
     samples: defaultdict[str, set[str]] = defaultdict(set)
     for document in documents:
-        own = {name: value for name, field in _OWN.items() if (value := getattr(document, field))}
-        for column, cell in (document.meta | own).items():
-            if column not in samples or columns.key(column) in dated:
-                samples[column].add(columns.as_text(cell))
+        for copy in document.appearances():
+            own = {name: value for name, field in _OWN.items() if (value := getattr(copy, field))}
+            for column, cell in (copy.meta | own).items():
+                if column not in samples or columns.key(column) in dated:
+                    samples[column].add(columns.as_text(cell))
         yield document
     for criterion in (_criterion(name, samples.keys()) for name in by):
         _labels(list(samples[criterion.column]), criterion)
@@ -92,6 +101,15 @@ def period(day: str, name: str) -> str | None:
         week = date.fromisoformat(day[:10]).isocalendar()
         return day[:10] if name == "day" else f"{week.year:04}-W{week.week:02}"
     return None
+
+
+def _appearances(catalog: pa.Table) -> tuple[pa.Table, list[int]]:
+    """A row for each copy and each text that has none, and their rows in the catalog."""
+    copies = catalog["copies"].combine_chunks()
+    repeated = pa.Table.from_struct_array(copies.flatten())
+    single = pc.indices_nonzero(pc.equal(copies.value_lengths(), 0))
+    table = pa.concat_tables([catalog.select(repeated.column_names).take(single), repeated])
+    return table, single.to_pylist() + copies.value_parent_indices().to_pylist()
 
 
 def _criterion(name: str, known: Collection[str]) -> _Criterion:

@@ -25,6 +25,7 @@ PRAGMA journal_mode = OFF;
 PRAGMA synchronous = OFF;
 PRAGMA cache_size = -16000;
 CREATE TABLE ids (id TEXT PRIMARY KEY, text BLOB, source TEXT) WITHOUT ROWID;
+CREATE TABLE copies (text BLOB, copy BLOB, PRIMARY KEY (text, copy)) WITHOUT ROWID;
 CREATE TABLE entries (
     text BLOB UNIQUE,  -- a digest of the text, less its white space
     id TEXT UNIQUE,
@@ -46,13 +47,22 @@ class Intake:
     spool: Path
     repeats: int
 
+    def records(self) -> Iterator[dict[str, Any]]:
+        """The rows of the catalog."""
+        rows = self.entries.execute("SELECT text, key, shard, metadata FROM entries ORDER BY id")
+        for text, key, shard, metadata in rows:
+            found = self.entries.execute("SELECT copy FROM copies WHERE text = ?", [text])
+            copies = [msgspec.msgpack.decode(copy) for (copy,) in sorted(found)]
+            copies = sorted(copies, key=lambda copy: copy["id"]) if len(copies) > 1 else []
+            yield msgspec.msgpack.decode(metadata) | {"copies": copies, "key": key, "shard": shard}
+
 
 @contextmanager
 def taken_in(documents: Iterable[Document], folder: Path) -> Iterator[Intake]:
     """Read all documents into a scratch folder within `folder`.
 
-    Texts that differ only in white space are one. It has the categories of all its copies, and
-    the rest from the copy with the most layers or else the first id, whatever the input's order.
+    Texts that differ only in white space are one. It lists its copies and has the categories of
+    all. The rest is from the copy with the most layers or else the first id, whatever their order.
     """
     for leftover in folder.glob(f"{_SCRATCH}*/{_SPOOL}"):  # of a run that was killed
         shutil.rmtree(leftover.parent, ignore_errors=True)
@@ -91,7 +101,9 @@ def _add(document: Document, entries: sqlite3.Connection, spool: IO[bytes]) -> b
     _check_id(document, text, entries)
     content = [getattr(document, name) for name in CONTENT]
     key = _digest([*content, document.title, document.date])
-    metadata: dict[str, Any] = {name: getattr(document, name) for name in METADATA}
+    copies = [(text, msgspec.msgpack.encode(copy)) for copy in document.appearances()]
+    entries.executemany("INSERT OR IGNORE INTO copies VALUES (?, ?)", copies)
+    metadata = {name: getattr(document, name) for name in METADATA if name != "copies"}
     query = "SELECT given, key, metadata FROM entries WHERE text = ?"
     if copy := entries.execute(query, [text]).fetchone():
         given, other = msgspec.msgpack.decode(copy[0]), msgspec.msgpack.decode(copy[2])

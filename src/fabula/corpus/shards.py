@@ -17,7 +17,7 @@ from msgspec import inspect
 from fabula.document import Document
 from fabula.errors import StoreError
 
-METADATA = ("id", "title", "categories", "date", "source", "meta", "salient")
+METADATA = ("id", "title", "categories", "date", "source", "meta", "salient", "copies")
 """The fields that the catalog holds, so that renaming or regrouping documents rewrites no shard."""
 CONTENT = tuple(name for name in Document.__struct_fields__ if name not in METADATA)
 _GROUP_BYTES = 4_000_000  # of Arrow rows, all of which are decoded to read one document
@@ -127,4 +127,6 @@ def rows(table: pa.Table) -> list[dict[str, Any]]:
     for name in (field.name for field in table.schema if pa.types.is_map(field.type)):
         for record in records:
             record[name] = dict(record[name])
+    for copy in (copy for record in records for copy in record.get("copies", ())):
+        copy["meta"] = dict(copy["meta"])
     return records

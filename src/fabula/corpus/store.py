@@ -104,6 +104,9 @@ class Corpus:
         self.path = path
         self.summary = msgspec.json.decode(table.schema.metadata[b"summary"], type=Summary)
         table = table.replace_schema_metadata().combine_chunks()
+        if "copies" not in table.column_names:  # release 0.1.0 kept none
+            field = shards.schema(["copies"]).field(0)
+            table = table.append_column(field, pa.repeat(pa.scalar([], field.type), len(table)))
         self.catalog = table.select(shards.METADATA)
         """The metadata of each document, in order of id."""
         self.keys = table["key"]

@@ -12,7 +12,7 @@ import msgspec
 
 from fabula.annotators.pipeline import Pipeline
 from fabula.corpus import catalog, parallel, shards
-from fabula.corpus.intake import taken_in
+from fabula.corpus.intake import Intake, taken_in
 from fabula.corpus.runs import running
 from fabula.corpus.stock import SHARD, Stock
 from fabula.corpus.store import (
@@ -75,7 +75,7 @@ def write_corpus(
             annotated = _annotate(stock, intake.spool, pipeline, workers, progress)
             flaws = dict(sorted(notes.flaws.items()))
             summary = Summary(annotated, intake.repeats + notes.repeats, [*notes.left_out], flaws)
-            _commit(folder, stock, summary)
+            _commit(folder, intake, stock, summary)
         return Corpus.open(folder)
 
 
@@ -170,7 +170,7 @@ def _stored_copies(folder: Path, batch: list[_Job]) -> dict[str | None, Document
     return copies
 
 
-def _commit(folder: Path, stock: Stock, summary: Summary) -> None:
+def _commit(folder: Path, intake: Intake, stock: Stock, summary: Summary) -> None:
     numbers = {number for (number,) in stock.entries.execute("SELECT layers FROM entries")}
     kinds = [dict(layers) for layers, number in stock.origins.items() if number in numbers]
     for layer in sorted({layer for kind in kinds for layer in kind}):
@@ -178,9 +178,7 @@ def _commit(folder: Path, stock: Stock, summary: Summary) -> None:
     summary.complete = [layer for layer in summary.layers if all(layer in kind for kind in kinds)]
 
     used = stock.compact()
-    rows = stock.entries.execute("SELECT key, shard, metadata FROM entries ORDER BY id")
-    records = (msgspec.msgpack.decode(m) | {"key": key, "shard": shard} for key, shard, m in rows)
-    catalog.write(folder / CATALOG, records, msgspec.json.encode(summary))
+    catalog.write(folder / CATALOG, intake.records(), msgspec.json.encode(summary))
     for path in stock.folder.iterdir():
         if path.name not in used and SHARD.fullmatch(path.name):
             path.unlink()

@@ -1,6 +1,6 @@
 """The data model: a text, its metadata and its layers, anchored by character offsets."""
 
-from fabula.document.document import GOLD, Document, Layer
+from fabula.document.document import GOLD, Copy, Document, Layer
 from fabula.document.entities import Entity, Membership, Mention, Name, Quote
 from fabula.document.events import (
     Argument,
@@ -22,6 +22,7 @@ from fabula.document.tokens import Span, Tokens
 __all__ = [
     "GOLD",
     "Argument",
+    "Copy",
     "Document",
     "Entity",
     "Event",

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from fabula.document.entities import Entity, Membership, Name, Quote
 from fabula.document.events import Event, Frame, PlotLink, Sense, Time, TimeLink
@@ -41,6 +42,16 @@ GOLD = "gold"
 """The origin of a layer that came with the input. Annotators never overwrite one."""
 
 
+class Copy(Struct):
+    """One appearance of a text that the input holds more than once, such as a reprint."""
+
+    id: str
+    title: str | None = None
+    categories: list[str] = []
+    date: str | None = None
+    meta: dict[str, str] = {}
+
+
 class Document(Struct, kw_only=True):
     """One text and all that is known about it.
 
@@ -56,6 +67,7 @@ class Document(Struct, kw_only=True):
     source: str | None = None  # the file that it came from, and where in that file
     meta: dict[str, str] = {}  # whatever else the source says, such as a table's other columns
     salient: list[str] | None = None  # gold names of the entities that the text is about
+    copies: list[Copy] = []  # in a corpus: all appearances of a repeated text, this one included
 
     layers: dict[Layer, str] = {}
     tokens: Tokens = field(default_factory=Tokens)
@@ -74,6 +86,16 @@ class Document(Struct, kw_only=True):
     personae: list[Persona] = []
     functions: list[Function] = []
     fit: float | None = None  # with predicted functions: the probability that Propp's scheme fits
+
+    def appearances(self) -> list[Copy]:
+        """Its copies, or its only appearance. What a user has corrected in it prevails."""
+        own = Copy(self.id, self.title, self.categories, self.date, self.meta)
+        copies = [
+            replace(own, categories=c.categories) if c.id == own.id else c for c in self.copies
+        ]
+        if {name for copy in copies for name in copy.categories} != set(self.categories):
+            copies = [replace(copy, categories=self.categories) for copy in copies]
+        return copies or [own]
 
     def words(self) -> list[str]:
         """The text of each token."""

@@ -66,6 +66,8 @@ def write(documents: Iterable[Document], path: Path) -> None:
     with path.open("wb") as out:
         for document in documents:
             record = {"fabula": VERSION, **msgspec.to_builtins(document)}
+            if not document.copies:
+                del record["copies"]
             corrections.add_ids(record)
             line = msgspec.json.encode(record)
             # Some programs end a line at these, though JSON does not.
