@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import uuid
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
@@ -18,9 +19,14 @@ def replacing(folder: Path, names: Sequence[str]) -> Iterator[dict[str, Path]]:
     drafts = {name: folder / f".{uuid.uuid4().hex}.draft" for name in names}
     with writing(folder):
         try:
+            replaced = [name for name in names if (folder / name).exists()]
+            for name in replaced:  # a private file stays private, also while it is written
+                drafts[name].touch(0o600)
             yield drafts
             for draft in drafts.values():
                 sync(draft)
+            for name in replaced:
+                shutil.copymode(folder / name, drafts[name])
             for name, draft in drafts.items():
                 draft.replace(folder / name)
             sync(folder)

@@ -61,8 +61,9 @@ def test_a_users_own_file_is_not_overwritten(tmp_path, to):
 
 @pytest.mark.skipif(os.name == "nt", reason="needs file modes")
 def test_a_private_file_stays_private(tmp_path):
-    (path := tmp_path / "a.csv").touch(mode=0o600)
-    write_csv([], ["a"], path)
+    (path := tmp_path / "a.jsonl").touch(mode=0o600)
+    write(DOCUMENTS, "jsonl", path)
+    assert path.stat().st_size
     assert path.stat().st_mode & 0o777 == 0o600
 
 

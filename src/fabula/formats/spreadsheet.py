@@ -7,23 +7,18 @@ from collections.abc import Iterable, Sequence
 from numbers import Real
 from pathlib import Path
 
-from fabula.formats.writing import replacing
-
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 
 
 def write_csv(
     rows: Iterable[Sequence[object]], header: Sequence[str], path: str | os.PathLike[str]
 ) -> None:
-    """Write a table in one step, as UTF-8 with the mark that Excel needs.
+    """Write a table as UTF-8 with the mark that Excel needs.
 
     Numbers stay numbers, None and NaN are empty, and a list is joined with semicolons. A text
     that a spreadsheet would run as a formula gets an apostrophe before it.
     """
-    with (
-        replacing(Path(path)) as draft,
-        draft.open("w", encoding="utf-8-sig", newline="") as stream,
-    ):
+    with Path(path).open("w", encoding="utf-8-sig", newline="") as stream:
         writer = csv.writer(stream, quoting=csv.QUOTE_NONNUMERIC)
         writer.writerow(map(_cell, header))
         writer.writerows(map(_cell, row) for row in rows)

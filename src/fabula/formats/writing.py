@@ -2,14 +2,14 @@
 
 import filecmp
 import os
-import shutil
 import tempfile
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 
 from fabula.document import Document
 from fabula.errors import InputError, StoreError
+from fabula.files import replacing, writing
 from fabula.formats.registry import BY_NAME
 
 _WRITERS = {"jsonl": "fabula", "conllu": "conllu", "cat": "cat", "timeml": "timeml"}
@@ -28,56 +28,41 @@ def write(
     """
     if to not in _WRITERS:
         raise InputError(f"--to must be one of {', '.join(_WRITERS)}, not {to!r}")
-    format, target = BY_NAME[_WRITERS[to]], Path(path)
-    if to in ("jsonl", "conllu"):
-        if target.is_dir():
+    writer, target = partial(BY_NAME[_WRITERS[to]].module.write, documents), Path(path).expanduser()
+    with writing(target.parent):
+        if to in ("cat", "timeml"):
+            if target.exists() and not target.is_dir():
+                raise StoreError(
+                    f"{target} is a file, but {to} needs a folder; choose another path"
+                )
+            _write_folder(writer, target.resolve(), overwrite)
+        elif target.is_dir():
             raise StoreError(f"{target} is a folder; give the name of a file")
-        with replacing(target) as draft:
-            format.module.write(documents, draft)
-            _check_replaceable(target, draft, overwrite)
-        return
-    if target.exists() and not target.is_dir():
-        raise StoreError(f"{target} is a file, but {to} needs a folder; choose another path")
-    with _drafting(target) as draft:
-        format.module.write(documents, draft)
-        if not target.exists():
-            draft.mkdir(exist_ok=True)
-            draft.replace(target.resolve())
-            return
+        elif target.is_fifo() or target.is_char_device():  # such as standard output
+            writer(target)
+        else:
+            _write_file(writer, target.resolve(), overwrite)
+
+
+def _write_file(writer: Callable[[Path], None], target: Path, overwrite: bool) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with replacing(target.parent, [target.name]) as drafts:
+        writer(drafts[target.name])
+        _check_replaceable(target, drafts[target.name], overwrite)
+
+
+def _write_folder(writer: Callable[[Path], None], target: Path, overwrite: bool) -> None:
+    near = target if target.exists() else target.parent  # on its disk, where a move is one step
+    near.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".fabula-", dir=near) as scratch:
+        writer(draft := Path(scratch, "export"))
         moves = {f: target / f.relative_to(draft) for f in sorted(draft.rglob("*")) if f.is_file()}
         for file, place in moves.items():
             _check_replaceable(place, file, overwrite)
+        target.mkdir(exist_ok=True)
         for file, place in moves.items():
             place.parent.mkdir(parents=True, exist_ok=True)
             file.replace(place)
-
-
-@contextmanager
-def replacing(target: Path) -> Iterator[Path]:
-    """A path to write to, which takes the target's place once the block has succeeded."""
-    if target.is_fifo() or target.is_char_device():  # such as standard output
-        yield target
-        return
-    with _drafting(target) as draft:
-        yield draft
-        if target.exists():
-            shutil.copymode(target, draft)  # a private file stays private
-        draft.replace(target.resolve())
-
-
-@contextmanager
-def _drafting(target: Path) -> Iterator[Path]:
-    """An unused path on the target's own disk, where a rename is one step."""
-    try:
-        real = target.resolve()
-        folder = real if real.is_dir() else real.parent
-        folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".fabula-", dir=folder) as scratch:
-            yield Path(scratch, real.name)
-    except OSError as error:
-        raise StoreError(
-            f"cannot write {target} ({error.strerror}); choose another path"
-        ) from error
 
 
 def _check_replaceable(path: Path, draft: Path, overwrite: bool) -> None:
