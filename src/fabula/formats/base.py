@@ -1,6 +1,5 @@
 """What every reader is given: a file, the user's options, and a place to note what went wrong."""
 
-import codecs
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,8 +9,6 @@ from math import inf
 
 from fabula.document import Document
 from fabula.errors import InputError
-
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # the first that fits is right
 
 
 @dataclass(frozen=True)
@@ -31,26 +28,28 @@ class File:
 
     def text(self) -> str:
         """The content as text, with its line ends as they are."""
+        if self._decoded is None:
+            raise InputError("it is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
         return self._decoded
 
     def head(self) -> str:
-        """The opening of the file, good enough to recognise a format by. It never fails."""
-        start = self.data[:8192]
-        wide = start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        text = start.decode("utf-16" if wide else "utf-8-sig", "replace")
-        return text.replace("\r\n", "\n").replace("\r", "\n")
+        """The opening of the text, to recognise a format by. Nothing if the file is no text."""
+        return (self._decoded or "")[:8192].replace("\r\n", "\n").replace("\r", "\n")
 
     @cached_property
-    def _decoded(self) -> str:
+    def _decoded(self) -> str | None:
         from charset_normalizer import from_bytes
 
-        # The library's own ranking garbles UTF-8 that has a "™", and its threshold refuses "£5".
-        matches = from_bytes(
-            self.data, steps=1, threshold=inf, cp_isolation=_ENCODINGS, preemptive_behaviour=False
-        )
-        if not matches:
-            raise InputError("it is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
-        return str(min(matches, key=lambda match: _ENCODINGS.index(match.encoding)))
+        # With no sample to judge, any valid UTF-8 is UTF-8. The library's statistics garble a "™".
+        match = from_bytes(
+            self.data,
+            cp_isolation=["utf_8", "utf_16", "cp1252"],
+            steps=1,
+            chunk_size=1,
+            threshold=inf,
+            preemptive_behaviour=False,
+        ).best()
+        return None if match is None else str(match)
 
 
 class NoTextError(InputError):
