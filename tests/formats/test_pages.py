@@ -65,6 +65,11 @@ def test_a_saved_page_gives_its_article_headline_and_date(tmp_path, name, conten
     assert read(put(tmp_path, {name: content})) == ARTICLE
 
 
+def test_the_day_in_a_masthead_does_not_date_an_article(tmp_path):
+    page = PAGE.replace("<div>Saturday, 2 January 2027", '<div class="date">Mon, 25 Dec 2023')
+    assert read(put(tmp_path, {"a.html": page})) == ARTICLE
+
+
 def test_an_mhtml_file_with_no_page_gets_a_message(tmp_path):
     with pytest.raises(InputError, match="holds no web page"):
         read(put(tmp_path, {"a.mht": mhtml("image/png")}))
@@ -86,7 +91,11 @@ def printed(tmp_path_factory):
     columns = f"""<meta charset="utf-8"><h1>{HEADLINE}</h1><p>14 March 2023</p>
         <style>div {{columns: 2}} div p {{margin: 0; text-indent: 1em; break-inside: avoid}}</style>
         <div>{"".join(PARAGRAPHS)}</div>"""
-    folder = put(tmp_path_factory.mktemp("pages"), {"page.html": PAGE, "columns.html": columns})
+    menu = "".join(f"<p>Section {letter}</p>" for letter in "ABCDEFGHIJKLMNOPQRST")
+    menus = f"""<meta charset="utf-8"><title>What we know so far | Tromvik Times</title>{menu}
+        <h1>{HEADLINE}</h1><p>By Ana del Río, 14 March 2023</p>{"".join(PARAGRAPHS)}{menu}"""
+    pages = {"page.html": PAGE, "columns.html": columns, "menus.html": menus}
+    folder = put(tmp_path_factory.mktemp("pages"), pages)
     with playwright.sync_playwright() as driver:
         tab = driver.chromium.launch(executable_path=chromium).new_page()
         for page in list(folder.iterdir()):
@@ -96,7 +105,7 @@ def printed(tmp_path_factory):
     return folder
 
 
-@pytest.mark.parametrize("name", ["page.pdf", "columns.pdf"])
+@pytest.mark.parametrize("name", ["page.pdf", "columns.pdf", "menus.pdf"])
 def test_a_printed_page_gives_the_same_and_not_the_day_of_printing(printed, name):
     title, date, text = read(printed / name)
     assert (title, date, text.split()) == (*ARTICLE[:2], ARTICLE[2].split())
@@ -109,6 +118,7 @@ def test_a_printed_page_gives_the_same_and_not_the_day_of_printing(printed, name
         ("Published March 4th, 2023 at 9:30 a.m.", "2023-03-04"),
         ("Tom Reed, 25.03.2023", "2023-03-25"),
         ("By Tom Reed | 03/04/2023", None),
+        ("By Monday, 4 May 1920, it had sunk.", None),
         ("Born 4 May 1920", None),
         ("4 May 1920 – 3 June 2001", None),
         ("It sank on 4 May 1920.", None),

@@ -29,7 +29,7 @@ _CLUTTER = re.compile(
     r"|advertisement|(?:story|article) continues below.{,30}|skip to (?:main )?content"
     r"|share(?: this(?: article| story| page)?)?|sign up (?:for|to) .{,80}newsletter.{,80}"
     r"|(?:we use|this (?:web)?site uses) cookies.*|accept(?: all)?(?: cookies| manage settings)?"
-    r"|(?:copyright )?©.{,140}",
+    r"|(?:copyright )?©.{,140}|.{,80}©.{,140}all rights reserved.{,140}",
     re.IGNORECASE,
 )
 _COMMENTS = re.compile(
@@ -38,8 +38,9 @@ _COMMENTS = re.compile(
     re.IGNORECASE,
 )
 _LINKS = re.compile(
-    r"related(?: \w+)?|more (?:on this story|stories|from .{,30})|most (?:read|popular|viewed)"
-    r"|(?:you (?:may|might) also like|recommended(?: for you)?|read (?:more|next))",
+    r"(?:related(?: \w+)?|more (?:on this story|stories|(?:\S+ )?from .{,30})"
+    r"|most (?:read|popular|viewed)|you (?:may|might) also like|recommended(?: for you)?"
+    r"|read (?:more|next)) ?[:…]?",
     re.IGNORECASE,
 )
 
@@ -78,7 +79,12 @@ def _is_byline(text: str) -> bool:
         return False
     words = re.findall(r"\b[^\W\d_]+", text)
     plain = all(word[0].isupper() or word in _BYLINE_WORDS for word in words)
-    return plain and bool(_DATE.search(text) or re.match(r"By [A-Z]", text))
+    signs = bool(_DATE.search(text)) + bool(re.match(r"By:? [A-Z]", text))
+    return signs > 0 if plain else signs == 2 and not _STOP.search(text)
+
+
+def is_prose(block: Block) -> bool:
+    return not block.level and bool(_STOP.search(block.text))
 
 
 def without_clutter(blocks: Sequence[Block]) -> Iterator[Block]:
@@ -86,12 +92,11 @@ def without_clutter(blocks: Sequence[Block]) -> Iterator[Block]:
     prose = 0
     in_links = False
     for place, block in enumerate(blocks):
-        is_prose = not block.level and bool(_STOP.search(block.text))
         if prose > _LEAD and _COMMENTS.fullmatch(block.text):
             return
         if _CLUTTER.fullmatch(block.text) or _COMMENTS.fullmatch(block.text):
             continue
-        in_links = bool(_LINKS.fullmatch(block.text)) or (in_links and not is_prose)
+        in_links = bool(_LINKS.fullmatch(block.text)) or (in_links and not is_prose(block))
         if not in_links and not (0 < place <= _BYLINE_REACH and _is_byline(block.text)):
-            prose += is_prose * len(block.text)
+            prose += is_prose(block) * len(block.text)
             yield block

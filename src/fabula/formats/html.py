@@ -39,7 +39,8 @@ def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
     stated = _TITLE.search(page)
     if (top := articles.headline(everything, unescape(stated[1]) if stated else "")) is not None:
         title = " ".join(everything[top].text.split())
-        date = date or articles.date_below(everything, top)
+        # trafilatura may also take the day of the reader's visit from the masthead.
+        date = min(filter(None, [date, articles.date_below(everything, top)]), default=None)
         if all(block.text != everything[top].text for block in blocks):
             blocks.insert(0, everything[top])  # so that a page reads as its printed copy does
     blocks = list(articles.without_clutter(blocks))

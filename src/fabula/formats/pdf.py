@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator
 from itertools import dropwhile, pairwise
 from statistics import median_low
 
+import numpy as np
+
 from fabula.document import Document
 from fabula.errors import InputError
 from fabula.formats import articles, books, headings, pdf_lines
@@ -22,6 +24,7 @@ _STOPS = (".", "!", "?", '"', "”", "’")
 _EDGE = 8  # lines; each cell of a running head comes out as one
 _OTHER_SIZE = 1.12  # the ratio at which type is seen to differ; OCR varies a little
 _LONGEST_HEADING = 200
+_MENU_ITEM = 40  # characters
 
 Paragraph = list[Line]
 
@@ -37,15 +40,25 @@ def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
     paragraphs = list(_paragraphs([line for page in pages for line in page]))
     size = _usual_size(paragraphs)
     blocks = [_block(paragraph, size) for paragraph in paragraphs]
-    top = articles.headline(blocks, about.get("Title", ""))
-    if top is None or 2 * sum(map(len, paragraphs[:top])) > sum(map(len, paragraphs)):
-        top = 0 if blocks[0].level else None
+    top = _headline(blocks, about.get("Title", ""), printed)
     if top is None:
         return books.from_blocks(file, blocks, options, notes)
     title, date = blocks[top].text, articles.date_below(blocks, top)
     if printed and not options.split:
         blocks = _article(blocks[top:], paragraphs[top:])
     return books.from_blocks(file, blocks, options, notes, title=title, date=date)
+
+
+def _headline(blocks: list[Block], stated: str, printed: bool) -> int | None:
+    """The heading like the stated title, or a page's largest, if most of the prose follows it."""
+    top = articles.headline(blocks, stated)
+    if top is None and printed:  # sites write another title for search engines
+        long = [(b.level, n) for n, b in enumerate(blocks) if b.level and len(b.text.split()) > 4]
+        top = min(long)[1] if long else None
+    prose = [len(block.text) * articles.is_prose(block) for block in blocks]
+    if top is None or sum(prose[:top]) > sum(prose) / (4 if printed else 2):
+        return 0 if blocks[0].level else None
+    return top
 
 
 def _without_stamps(page: list[Line]) -> list[Line]:
@@ -86,7 +99,9 @@ def _without_margins(pages: list[list[Line]]) -> list[list[Line]]:
 
 def _paragraphs(lines: list[Line]) -> Iterator[Paragraph]:
     """A PDF has no paragraphs. One ends at a gap, an indent, other type or a short line."""
-    full = sorted(len(line.text) for line in lines)[len(lines) * 3 // 4]
+    # Weighted, or a page's menus would make a short line the usual one.
+    lengths = [len(line.text) for line in lines]
+    full = int(np.quantile(lengths, 0.7, weights=lengths, method="inverted_cdf"))
     steps = [(a.baseline - b.baseline) / a.size for a, b in pairwise(lines) if _runs_on(a, b)]
     leading = median_low([step for step in steps if step > 0] or [1.5])
     usual = _usual_size([lines])
@@ -148,8 +163,11 @@ def _article(blocks: list[Block], paragraphs: list[Paragraph]) -> list[Block]:
     lines = {id(block): paragraph for block, paragraph in zip(blocks, paragraphs, strict=True)}
     kept = list(articles.without_clutter(blocks))
     usual = _usual_size(lines[id(block)] for block in kept)
-    return [
+    kept = [
         block
         for block in kept
         if _OTHER_SIZE * lines[id(block)][0].size >= usual or block.text.startswith(('"', "“"))
     ]
+    while len(kept) > 1 and len(kept[-1].text) < _MENU_ITEM and not articles.is_prose(kept[-1]):
+        kept.pop()
+    return kept
