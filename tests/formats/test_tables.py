@@ -233,3 +233,8 @@ def test_parquet_from_pandas(table):
 def test_every_cell_quoted(table):
     csv.writer(stream := io.StringIO(), quoting=csv.QUOTE_ALL).writerows([HEADER, *ROWS])
     assert fields(table(stream.getvalue().replace('","', '", "'))[0]) == EXPECTED
+
+
+def test_a_text_that_fills_a_cell_of_excel_is_counted_as_cut(table):
+    _, notes = table([["text"], [(ONE * 1000)[:32_767]], [TWO]])
+    assert notes.flaws == {"texts that Excel has cut at 32,767 characters": 1}

@@ -14,6 +14,7 @@ from fabula.formats.columns import as_label, as_text
 
 HEADER_ROWS = 30  # how far down the header may lie
 _NAMED_ROWS = 20  # bad rows that are named for each cause; the rest are counted
+_FULL_CELL = 32_767  # characters
 _PART_NAMES = ("section", "paragraph", "sentence", "page")
 _NO_DATE = frozenset(
     {"", "na", "n/a", "nan", "nat", "none", "null", "unknown", "undated", "n.d.", "nd", "-", "?"}
@@ -109,6 +110,8 @@ def documents(file: File, table: Table, options: ReadOptions, notes: Notes) -> I
             if faults[cause] <= _NAMED_ROWS:
                 notes.left_out.append((source, cause))
             continue
+        if len(text) == _FULL_CELL:
+            notes.flaws[f"texts that Excel has cut at {_FULL_CELL:,} characters"] += 1
         document = file.document(text, row.id or f"{file.id}/{number}")
         document.source = source
         fields.fill(document, row)
