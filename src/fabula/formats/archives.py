@@ -1,4 +1,4 @@
-"""Zip and tar archives and compressed files, read in memory: no member is written to disk."""
+"""Zip and tar archives and compressed files. No member is written to the disk by name."""
 
 import bz2
 import gzip
@@ -6,22 +6,25 @@ import io
 import lzma
 import re
 import tarfile
+import tempfile
 import zipfile
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from copy import copy
 from functools import partial
+from pathlib import Path
 from typing import IO, Any, cast
 
 from fabula.errors import InputError
+from fabula.files import writing
 from fabula.formats.base import parsing
 from fabula.formats.limits import Allowance, check_file_size
 
 ARCHIVE = re.compile(r"\.(zip|tar|tgz|tbz2?|txz|tar\.(gz|bz2|xz))$", re.IGNORECASE)
 COMPRESSED = re.compile(r"\.(gz|bz2|xz)$", re.IGNORECASE)
 
-Member = tuple[str, Callable[[], bytes]]
-"""A path inside an archive, and the call that gets its content."""
+Member = tuple[str, Callable[[], IO[bytes]]]
+"""A path inside an archive, and the call that opens its content."""
 
 _DECOMPRESSORS: dict[bytes, Callable[..., Any]] = {
     b"\x1f\x8b\x08": gzip.open,
@@ -29,6 +32,9 @@ _DECOMPRESSORS: dict[bytes, Callable[..., Any]] = {
     b"\xfd7zXZ\x00": lzma.open,
 }
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800  # flags of a zip member
+_PART = "part of an archive"
+_STEP = 1024**2
+_IN_MEMORY = 16 * 1024**2  # unpacked bytes; more wait in a temporary file
 
 
 def members(stream: IO[bytes], allowance: Allowance) -> list[Member]:
@@ -60,21 +66,32 @@ def open_package(data: bytes) -> zipfile.ZipFile:
     return archive
 
 
-def decompress(data: bytes, allowance: Allowance | None = None) -> bytes:
-    """The content of a gzip, bzip2 or xz file. Any other data comes back as it is."""
-    if not data.startswith(tuple(_DECOMPRESSORS)):
-        return data
-    allowance = allowance or Allowance(len(data))
-    content = io.BytesIO()
-    with parsing("a compressed file"), _decompressed(io.BytesIO(data)) as stream:
-        while block := stream.read(1 << 20):
-            allowance.spend(len(block))
-            content.write(block)
-            check_file_size(content.tell())
-    return content.getvalue()
+def decompress(stream: IO[bytes], allowance: Allowance | None = None) -> IO[bytes]:
+    """The content of a gzip, bzip2 or xz file. Any other stream comes back as it is."""
+    allowance = allowance or Allowance(stream.seek(0, io.SEEK_END))
+    unpacking = _decompressed(stream)
+    return stream if unpacking is stream else _spooled(unpacking, "a compressed file", allowance)
+
+
+def _spooled(packed: IO[bytes], kind: str, allowance: Allowance | None = None) -> IO[bytes]:
+    """All of a stream that cannot go back cheaply, in one that can. Damage shows at once."""
+    with writing(Path(tempfile.gettempdir())), packed, ExitStack() as failure:
+        spool = failure.enter_context(tempfile.SpooledTemporaryFile(_IN_MEMORY))
+        while True:
+            with parsing(kind):
+                block = packed.read(_STEP)
+            if not block:
+                break
+            if allowance:
+                allowance.spend(len(block))
+            spool.write(block)
+        spool.seek(0)
+        failure.pop_all()
+        return spool
 
 
 def _peek(stream: IO[bytes]) -> bytes:
+    stream.seek(0)
     start = stream.read(16)
     stream.seek(0)
     return start
@@ -113,16 +130,15 @@ def _zip_name(info: zipfile.ZipInfo) -> str:
     return info.filename
 
 
-def _unzip(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> bytes:
+def _unzip(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> IO[bytes]:
     if info.flag_bits & _ENCRYPTED:
         raise InputError("it is protected by a password; unpack the archive yourself")
-    check_file_size(info.file_size)
-    with parsing("part of an archive"), archive.open(info) as stream:
-        return stream.read(info.file_size)
+    with parsing(_PART):
+        stream = archive.open(info)
+    return _spooled(stream, _PART)
 
 
-def _untar(archive: tarfile.TarFile, info: tarfile.TarInfo) -> bytes:
-    check_file_size(info.size)
-    with parsing("part of an archive"):
+def _untar(archive: tarfile.TarFile, info: tarfile.TarInfo) -> IO[bytes]:
+    with parsing(_PART):
         stream = archive.extractfile(info)
-        return stream.read() if stream else b""
+    return _spooled(stream or io.BytesIO(), _PART)

@@ -1,23 +1,32 @@
 """What every reader is given: a file, the user's options, and a place to note what went wrong."""
 
+import codecs
+import io
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import inf
+from typing import IO
 
 from fabula.document import Document
 from fabula.errors import InputError
+from fabula.formats.limits import check_file_size
+
+_BLOCK = 4 * 1024**2  # bytes that are decoded at once
 
 
 @dataclass(frozen=True)
 class File:
-    """The content of one file, on disk or inside an archive."""
+    """The content of one file, on disk or inside an archive.
+
+    `data` and `text` hold all of it. `stream` and `lines` take little memory at any size.
+    """
 
     name: str  # as messages show it
     id: str  # its path below the input, without the extension
-    data: bytes
+    content: bytes | IO[bytes]  # a stream must be able to seek
     categories: tuple[str, ...] = ()  # from the subfolder that holds it
 
     def document(self, text: str, id: str | None = None) -> Document:
@@ -26,30 +35,79 @@ class File:
             id=id or self.id, text=text, categories=list(self.categories), source=self.name
         )
 
+    @cached_property
+    def stream(self) -> IO[bytes]:
+        return io.BytesIO(self.content) if isinstance(self.content, bytes) else self.content
+
+    @cached_property
+    def size(self) -> int:
+        return self.stream.seek(0, io.SEEK_END)
+
+    def read(self, start: int, size: int) -> bytes:
+        size = min(size, self.size - start)
+        with parsing("a file"):
+            self.stream.seek(start)
+            return self.stream.read(size)
+
+    @cached_property
+    def data(self) -> bytes:
+        check_file_size(self.size)
+        return self.read(0, self.size)
+
     def text(self) -> str:
         """The content as text, with its line ends as they are."""
-        if self._decoded is None:
-            raise InputError("it is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
-        return self._decoded
+        check_file_size(self.size)
+        return "".join(self._blocks())
+
+    def lines(self) -> Iterator[str]:
+        """The text, in lines with their ends. None ends at U+2028 or a form feed."""
+        parts: list[str] = []
+        for block in self._blocks():
+            parts.append(block)
+            if "\n" in block or "\r" in block:
+                *lines, last = io.StringIO("".join(parts), newline="")
+                parts = [last]
+                yield from lines
+            check_file_size((len(parts) - 1) * _BLOCK)
+        yield from io.StringIO("".join(parts), newline="")
 
     def head(self) -> str:
         """The opening of the text, to recognise a format by. Nothing if the file is no text."""
-        return (self._decoded or "")[:8192].replace("\r\n", "\n").replace("\r", "\n")
+        return (self._first[0] or "")[:8192].replace("\r\n", "\n").replace("\r", "\n")
+
+    def _blocks(self) -> Iterator[str]:
+        text, end = self._first
+        while text is not None:
+            yield text
+            if end >= self.size:
+                return
+            text, end = self._block(end)
+        raise InputError("it is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
 
     @cached_property
-    def _decoded(self) -> str | None:
+    def _first(self) -> tuple[str | None, int]:
+        return self._block(0)
+
+    def _block(self, start: int) -> tuple[str | None, int]:
+        """The text of some bytes from `start` on, and where they end."""
         from charset_normalizer import from_bytes
 
+        data = self.read(start, _BLOCK)
+        if start + len(data) < self.size:
+            # In none of the encodings does a character go on after an even pair of ASCII bytes.
+            cuts = (n for n in range(len(data) // 2 * 2, 0, -2) if data[n - 2 : n].isascii())
+            data = data[: next(cuts, None)]
+        mark = self.read(0, 2) if start else b""
         # With no sample to judge, any valid UTF-8 is UTF-8. The library's statistics garble a "™".
         match = from_bytes(
-            self.data,
+            mark + data if mark in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else data,
             cp_isolation=["utf_8", "utf_16", "cp1252"],
             steps=1,
             chunk_size=1,
             threshold=inf,
             preemptive_behaviour=False,
         ).best()
-        return None if match is None else str(match)
+        return None if match is None else str(match), start + len(data) if data else self.size
 
 
 class NoTextError(InputError):

@@ -1,10 +1,9 @@
 """CSV and TSV, with any usual separator."""
 
 import csv
-import re
+import io
 from collections import deque
 from collections.abc import Iterator
-from functools import partial
 from typing import Any
 
 from fabula.document import Document
@@ -12,25 +11,19 @@ from fabula.formats import limits, tables
 from fabula.formats.base import File, Notes, ReadOptions
 
 _SEPARATORS = ",;\t|"
-_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+_OPENING = 100_000  # characters in which the header is sought
 _BAD_QUOTES = 'its quotes do not pair up; inside a quoted cell, write " as ""'
 
 
 def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
-    text = file.text()
     # The module's own limit is 128 KB a cell, and it can only be set for the whole process.
     csv.field_size_limit(max(csv.field_size_limit(), limits.FILE_BYTES - 1))
-    lines = partial(_lines, text, _dialect(text, options))
-    return tables.documents(file, tables.from_grid(lines, options, "line"), options, notes)
+    dialect = _dialect(file, options)
+    table = tables.from_grid(lambda: _lines(file.lines(), dialect), options, "line")
+    return tables.documents(file, table, options, notes)
 
 
-def lines_of(text: str) -> Iterator[str]:
-    """Lines with their ends. Unlike `str.splitlines`, it ends none at U+2028 or a form feed."""
-    return (match[0] for match in _LINE.finditer(text))
-
-
-def _lines(text: str, dialect: dict[str, Any]) -> Iterator[tables.Line]:
-    source = lines_of(text)
+def _lines(source: Iterator[str], dialect: dict[str, Any]) -> Iterator[tables.Line]:
     taken: list[str] = []  # the lines of the current row
     again: deque[str] = deque()  # lines that a quote which never closed had swallowed
 
@@ -64,11 +57,15 @@ def _lines(text: str, dialect: dict[str, Any]) -> Iterator[tables.Line]:
             yield number, cells
 
 
-def _dialect(text: str, options: ReadOptions) -> dict[str, Any]:
+def _dialect(file: File, options: ReadOptions) -> dict[str, Any]:
     """The separator that gives the best header, and the quoting under which every row parses."""
+    opening, escaped = "", False
+    for line in file.lines():  # to the end, so that a file that is not all text gives no row
+        opening += line[: _OPENING - len(opening)]
+        escaped = escaped or '\\"' in line
 
     def header(separator: str) -> tuple[int, list[str]]:
-        lines = _lines(text[:100_000], {"delimiter": separator})
+        lines = _lines(io.StringIO(opening, newline=""), {"delimiter": separator})
         score, _, cells = tables.find_header(lines, options)
         return score, list(cells)
 
@@ -82,14 +79,15 @@ def _dialect(text: str, options: ReadOptions) -> dict[str, Any]:
     spaced = len(cells) > 1 and all(cell.startswith(" ") for cell in cells[1:] if cell)
     usual = {"delimiter": separator, "skipinitialspace": spaced}
     dialects = [usual]
-    if '\\"' in text:
+    if escaped:
         dialects.append({**usual, "escapechar": "\\"})
     if separator in "\t\x1f":  # often written with no quoting, so a text may open with a quote
         dialects.append({**usual, "quoting": csv.QUOTE_NONE})
     if len(dialects) == 1:
         return usual
-    return min(dialects, key=lambda dialect: _misfits(text, dialect, len(cells)))
+    return min(dialects, key=lambda dialect: _misfits(file, dialect, len(cells)))
 
 
-def _misfits(text: str, dialect: dict[str, Any], width: int) -> int:
-    return sum(isinstance(row, str) or len(row) != width for _, row in _lines(text, dialect))
+def _misfits(file: File, dialect: dict[str, Any], width: int) -> int:
+    rows = _lines(file.lines(), dialect)
+    return sum(isinstance(row, str) or len(row) != width for _, row in rows)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from fabula.document import Document
@@ -130,17 +131,23 @@ class _Reader:
             raise InputError(
                 f"archives are nested past the limit of {limits.ARCHIVE_DEPTH}; unpack it yourself"
             )
-        return self.collection(entry.name, walk.inside(entry), {}, holders)
+        with walk.inside(entry) as entries:
+            yield from self.collection(entry.name, entries, {}, holders)
 
     def file(
         self, entry: Entry, id: str, categories: tuple[str, ...], beside_corpus: bool = False
     ) -> Iterator[Document]:
-        file = File(entry.name, id, entry.content(), categories)
-        if not file.data:
+        with entry.content() as stream:
+            yield from self.documents(
+                entry, File(entry.name, id, stream, categories), beside_corpus
+            )
+
+    def documents(self, entry: Entry, file: File, beside_corpus: bool) -> Iterator[Document]:
+        if not file.size:
             raise InputError("it is empty")
         format = self.format(entry, file)
         if format.name == "cat":
-            self.cat_files.append(file)
+            self.cat_files.append(replace(file, content=file.data))
             self.annotated += 1
             return
         if format.kind == "prose" and beside_corpus:

@@ -47,7 +47,7 @@ def recognises(file: File) -> bool:
     if _VERSION_KEY.search(file.head()):
         return True
     with suppress(InputError):
-        for _, record in islice(_records(file.text()), 3):  # the first may be broken
+        for _, record in islice(_records(file), 3):  # the first may be broken
             with suppress(ValueError, RecursionError):
                 return _is_export(json.loads(record))
     return False
@@ -58,7 +58,7 @@ def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
 
     A layer keeps the origin that `layers` records for it, and is gold if it has none there.
     """
-    return read_each(file, _records(file.text()), partial(_document, file, notes), notes)
+    return read_each(file, _records(file), partial(_document, file, notes), notes)
 
 
 def write(documents: Iterable[Document], path: Path) -> None:
@@ -76,11 +76,15 @@ def write(documents: Iterable[Document], path: Path) -> None:
             out.write(line + b"\n")
 
 
-def _records(text: str) -> Iterator[tuple[int, str]]:
+def _records(file: File) -> Iterator[tuple[int, str]]:
     """The text of each document with its line number.
 
     An editor or jq may have indented the documents, or made them the items of one list.
     """
+    if not re.match(r"\s*(\[|\{\s*\n)", file.head()):
+        yield from ((n, line) for n, line in enumerate(file.lines(), 1) if line.strip())
+        return
+    text = file.text()
     pieces: Iterable[str]
     if re.match(r"\s*\[", text):
         try:
@@ -88,10 +92,8 @@ def _records(text: str) -> Iterator[tuple[int, str]]:
         except (msgspec.DecodeError, RecursionError) as error:
             raise InputError(f"it is not valid JSON ({error}); correct it") from error
         pieces = (bytes(item).decode() for item in items)
-    elif re.match(r"\s*\{\s*\n", text):
-        pieces = re.split(r"\n(?=\{)", text)
     else:
-        pieces = (line[0] for line in re.finditer(r"[^\r\n]+", text))
+        pieces = re.split(r"\n(?=\{)", text)
     number, position = 1, 0
     for piece in filter(str.strip, pieces):
         start = text.index(piece, position)

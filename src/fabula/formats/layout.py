@@ -1,5 +1,6 @@
 """What the names of files and folders say: side files, categories, ids and versions."""
 
+import io
 import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
@@ -117,7 +118,7 @@ def prefixes(inputs: Mapping[Path, Sequence[str]]) -> dict[Path, dict[str, str]]
 
 def _names_file(path: Path, id: str) -> bool:
     """Whether the input is the file itself, not a folder or an archive that holds it."""
-    entry = Entry("", (), printable(path.name), bytes)
+    entry = Entry("", (), printable(path.name), io.BytesIO)
     return path.is_file() and not entry.is_archive and entry.stem == id
 
 
@@ -125,7 +126,7 @@ def distinct_tails(paths: Sequence[Path]) -> list[str]:
     """The shortest ends of the paths that tell them apart, without extensions if that will do."""
     full = [path.resolve().parts[1:] for path in paths]
     bare = [
-        parts if path.is_dir() else (*parts[:-1], Entry("", (), parts[-1], bytes).stem)
+        parts if path.is_dir() else (*parts[:-1], Entry("", (), parts[-1], io.BytesIO).stem)
         for path, parts in zip(paths, full, strict=True)
     ]
     choice = bare if len(set(bare)) == len(paths) else full
@@ -165,7 +166,8 @@ def _same_corpus(
 
 def _alike(one: Entry, two: Entry) -> bool:
     try:
-        a, b = (set(entry.content()[:100_000].split()) for entry in (one, two))
+        with one.content() as first, two.content() as second:
+            a, b = (set(stream.read(100_000).split()) for stream in (first, second))
     except InputError:
         return False
     return 2 * len(a & b) > min(len(a), len(b))

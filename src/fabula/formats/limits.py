@@ -3,7 +3,7 @@
 from fabula.errors import InputError
 
 DOCUMENT_CHARACTERS = 20_000_000  # six times "War and Peace"
-FILE_BYTES = 2 * 1024**3
+FILE_BYTES = 2 * 1024**3  # of a file that is read whole, or of one line of a table
 TABLE_CELLS = 100_000_000
 ARCHIVE_DEPTH = 3
 EXPANSION_RATIO = 200  # prose packs about 3 to 1, and XML 30 to 1
@@ -19,7 +19,7 @@ def check_file_size(size: int) -> None:
     if size > FILE_BYTES:
         raise InputError(
             f"it is larger than the limit of {FILE_BYTES / 1024**3:g} GiB for one file; "
-            "divide it into several files"
+            "divide it into several files, or save it as CSV, JSON Lines or Parquet"
         )
 
 

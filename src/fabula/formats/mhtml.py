@@ -17,4 +17,4 @@ def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
         data = None if page is None else page.get_payload(decode=True)
     if not isinstance(data, bytes):
         raise InputError("it holds no web page; save the page again")
-    return html.read(replace(file, data=data), options, notes)
+    return html.read(replace(file, content=data), options, notes)

@@ -10,13 +10,13 @@ from fabula.formats.records import flattened
 
 
 def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
-    import pyarrow
     import pyarrow.parquet
 
     with parsing("Parquet"):
-        table = pyarrow.parquet.ParquetFile(pyarrow.BufferReader(file.data))
+        # Without a buffer, a whole column of a row group is read at once.
+        table = pyarrow.parquet.ParquetFile(file.stream, buffer_size=1 << 20, pre_buffer=False)
         groups = map(table.metadata.row_group, range(table.num_row_groups))
-        Allowance(len(file.data)).check(sum(group.total_byte_size for group in groups))
+        Allowance(file.size).check(sum(group.total_byte_size for group in groups))
         check_cells(table.metadata.num_rows, table.metadata.num_columns)
         names = [name for name in table.schema_arrow.names if not name.startswith("__index_level")]
         nested = table.schema_arrow.empty_table().select(names).flatten().column_names

@@ -3,13 +3,13 @@
 import json
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import islice
 from typing import Any
 
 from fabula.document import Document
 from fabula.errors import InputError
 from fabula.formats import columns, tables
 from fabula.formats.base import File, Notes, ReadOptions
-from fabula.formats.delimited import lines_of
 from fabula.formats.tables import Row
 
 # Not msgspec, which refuses the NaN that Python programs write for a missing value.
@@ -18,28 +18,32 @@ _BARE = "document"  # the column of a row that is only a string
 
 
 def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
-    rows = _rows(file.text(), options)
+    rows = _rows(file, options)
     header = list(dict.fromkeys(name for row in rows() for name in row.cells))
     return tables.documents(file, tables.Table(header, rows), options, notes)
 
 
-def _rows(text: str, options: ReadOptions) -> Callable[[], Iterator[Row]]:
+def _rows(file: File, options: ReadOptions) -> Callable[[], Iterator[Row]]:
     """The content decides between JSON and JSON Lines, since their extensions get mixed up."""
+    first = list(islice(_lines(file), 2))
+    if len(first) == 2 and not first[0].fault:  # more follows a whole value
+        return partial(_lines, file)
+    text = file.text()
     try:
         value = _decode(text)
     except (ValueError, RecursionError) as error:
         # In JSON Lines, an object starts and ends on one line, and no comma follows it.
-        lines = (line.rstrip() for line in lines_of(text))
+        lines = (line.rstrip() for line in file.lines())
         if not text.lstrip().startswith("[") and any(
             line.startswith(("{", '"')) and line.endswith(("}", '"')) for line in lines
         ):
-            return partial(_lines, text)
+            return partial(_lines, file)
         raise InputError(f"it is not valid JSON ({error}); correct it there") from None
     return partial(iter, list(_records(value, columns.wanted("text", options))))
 
 
-def _lines(text: str) -> Iterator[Row]:
-    for number, line in enumerate(lines_of(text), 1):
+def _lines(file: File) -> Iterator[Row]:
+    for number, line in enumerate(file.lines(), 1):
         if line.strip():
             try:
                 value = _decode(line.lstrip("\ufeff"))

@@ -1,6 +1,5 @@
 """The formats that can be read, and how a file's format is recognised."""
 
-import io
 import re
 import zipfile
 from collections.abc import Iterator
@@ -87,7 +86,7 @@ def split_suffix(name: str) -> tuple[str, str]:
 
 def recognise(file: File, suffix: str) -> Format | None:
     """The format of a file: by its content where that tells, else by its extension."""
-    if binary := _binary_format(file.data):
+    if binary := _binary_format(file):
         return binary
     for format in _ALL:
         if format.kind == "annotated" and format.module.recognises(file):
@@ -99,18 +98,19 @@ def recognise(file: File, suffix: str) -> Format | None:
     return BY_SUFFIX.get(suffix)
 
 
-def _binary_format(data: bytes) -> Format | None:
+def _binary_format(file: File) -> Format | None:
+    data = file.read(0, 8)
     for signature, cause in _UNREADABLE.items():
         if data.startswith(signature):
             raise InputError(cause)
     if data.startswith(b"%PDF-"):
         return BY_NAME["pdf"]
-    if data.startswith(b"PAR1") and data.endswith(b"PAR1"):
+    if data.startswith(b"PAR1") and file.read(file.size - 4, 4) == b"PAR1":
         return BY_NAME["parquet"]
     if not data.startswith(b"PK\x03\x04"):
         return None
     with parsing("a zipped file"):
-        members = zipfile.ZipFile(io.BytesIO(data)).namelist()
+        members = zipfile.ZipFile(file.stream).namelist()
     for sign, name in _ZIPPED.items():
         if any(member.startswith(sign) for member in members):
             return BY_NAME[name]

@@ -13,7 +13,7 @@ from typing import IO
 
 from fabula.errors import InputError
 from fabula.formats import archives
-from fabula.formats.limits import Allowance, check_file_size
+from fabula.formats.limits import Allowance
 from fabula.formats.registry import split_suffix
 
 _HIDDEN = re.compile(r"\..*|~\$.*|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini|Icon\r", re.DOTALL)
@@ -26,7 +26,7 @@ class Entry:
     name: str  # as messages show it
     folders: tuple[str, ...]  # the way down to it from the input
     filename: str
-    load: Callable[[], bytes]
+    open: Callable[[], IO[bytes]]
     named: bool = False  # by the user, as against found in a folder
     allowance: Allowance | None = None  # of the archive that holds it
 
@@ -45,29 +45,35 @@ class Entry:
         """The extension of the content: `.csv` for `news.CSV.gz`."""
         return split_suffix(archives.COMPRESSED.sub("", self.filename))[1]
 
-    def content(self) -> bytes:
-        return archives.decompress(self.load(), self.allowance)
+    @contextmanager
+    def content(self) -> Iterator[IO[bytes]]:
+        with self.open() as packed:
+            with _accessing():
+                stream = archives.decompress(packed, self.allowance)
+            with stream:
+                yield stream
 
 
 @contextmanager
 def listing(path: Path) -> Iterator[list[Entry]]:
-    """The files of one input. They can be loaded until the block ends."""
-    name = printable(str(path))
+    """The files of one input. They can be opened until the block ends."""
+    entry = Entry(printable(str(path)), (), printable(path.name), partial(_open, path), named=True)
     if path.is_dir():
         yield list(_walk(path, (), frozenset()))
-    elif archives.ARCHIVE.search(path.name):
-        with _accessing():
-            stream = path.open("rb")
-        with stream:
-            yield _unpacked(name, stream, Allowance(path.stat().st_size))
+    elif entry.is_archive:
+        with inside(entry) as entries:
+            yield entries
     else:
-        yield [Entry(name, (), printable(path.name), partial(_load, path), named=True)]
+        yield [entry]
 
 
-def inside(archive: Entry) -> list[Entry]:
-    """The files of an archive that lies in a folder or in another archive."""
-    data = archive.load()
-    return _unpacked(archive.name, io.BytesIO(data), archive.allowance or Allowance(len(data)))
+@contextmanager
+def inside(archive: Entry) -> Iterator[list[Entry]]:
+    """The files of an archive. They can be opened until the block ends."""
+    with archive.open() as stream:
+        with _accessing():
+            allowance = archive.allowance or Allowance(stream.seek(0, io.SEEK_END))
+        yield _unpacked(archive.name, stream, allowance)
 
 
 def printable(name: str) -> str:
@@ -95,7 +101,7 @@ def _walk(folder: Path, below: tuple[str, ...], above: frozenset[Path]) -> Itera
         if os.path.isdir(child):  # noqa: PTH112 (Path.is_dir raises where access is denied)
             yield from _walk(path, (*below, name), above | {real})
         elif os.path.isfile(child):  # noqa: PTH113
-            yield Entry(printable(str(path)), below, name, partial(_load, path))
+            yield Entry(printable(str(path)), below, name, partial(_open, path))
         else:
             yield _failing(path, below, "it is a broken link or no ordinary file")
 
@@ -105,18 +111,17 @@ def _is_output(names: set[str]) -> bool:
 
 
 def _failing(path: Path, folders: tuple[str, ...], cause: str) -> Entry:
-    """An entry that gives its cause when it is loaded, and is then named like any bad file."""
+    """An entry that gives its cause when it is opened, and is then named like any bad file."""
 
-    def fail() -> bytes:
+    def fail() -> IO[bytes]:
         raise InputError(cause)
 
     return Entry(printable(str(path)), folders, printable(path.name), fail)
 
 
-def _load(path: Path) -> bytes:
+def _open(path: Path) -> IO[bytes]:
     with _accessing():
-        check_file_size(path.stat().st_size)
-        return path.read_bytes()
+        return path.open("rb")
 
 
 @contextmanager
@@ -131,11 +136,11 @@ def _accessing() -> Iterator[None]:
 
 def _unpacked(name: str, stream: IO[bytes], allowance: Allowance) -> list[Entry]:
     entries = []
-    for member, load in archives.members(stream, allowance):
+    for member, opener in archives.members(stream, allowance):
         parts = [part for part in re.split(r"[/\\]", printable(member)) if part.strip(".")]
         if parts and not any(_HIDDEN.fullmatch(part) for part in parts):
             shown = "/".join([name, *parts])
-            entries.append(Entry(shown, tuple(parts[:-1]), parts[-1], load, allowance=allowance))
+            entries.append(Entry(shown, tuple(parts[:-1]), parts[-1], opener, allowance=allowance))
     # An archive of one folder reads as that folder does.
     tops = {entry.folders[:1] for entry in entries}
     if len(tops) == 1 and tops != {()}:
