@@ -72,3 +72,13 @@ def test_evaluate_nastea(fabula, corpus, no_gold):
     assert "3 most frequent names" in out and "Gold layers: entities" in out
     status, _, err = fabula("evaluate", "nastea", no_gold)
     assert status == 1 and "--entities-column" in err
+
+
+def test_many_small_categories_share_a_line_with_the_cure(fabula, tmp_path):
+    documents = collection(64)
+    for number, document in enumerate(documents):
+        document.date = str(1900 + 10 * min(number, 4))
+    corpus = write_corpus(documents, tmp_path / "corpus").path
+    options = "--by", "decade", "--stability-documents", 0
+    _, _, err = fabula("homogeneity", corpus, "-o", tmp_path / "out", *options)
+    assert re.search(r"^4 of 5 categories .*: 1900s \(1\), 1910s .*--by 25-years", err, re.M)

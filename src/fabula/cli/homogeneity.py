@@ -5,14 +5,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from fabula.cli.options import Input, Json, Output, Seed, describe, with_input
+from fabula.cli.options import Input, Json, Output, Seed, describe, warn_of_small, with_input
 from fabula.cli.terminal import counted, progress_bars, say, say_json, say_struct, say_table, warn
 
 if TYPE_CHECKING:
     from fabula.schemas.homogeneity_result import Assessment, Assessments, Nastea, Retrieval
 
 _SHOWN = 30  # categories in the summary
-_NAMED = 12  # categories that are too small
 _DIFFERENCES = 12  # lines on schemas that are commoner in a category
 _TOPS = (1, 2, 5, 10, 50)
 
@@ -66,7 +65,9 @@ def homogeneity(
             progress=progress,
             **settings,
         )
-    _warn_of_gaps(result.data)
+    warn_of_small(result.categories, "a verdict")
+    if result.data.nastea_note:
+        warn(f"NASTEA was left out: {result.data.nastea_note}")
     if json:
         say_json(result.to_json())
         return
@@ -116,17 +117,6 @@ def _say_differences(categories: dict[str, "Assessment"]) -> None:
         for item in items[: min(3, max(1, _DIFFERENCES // len(commoner)))]:
             shares = f"{item.share:6.1%} {item.expected:6.1%}"
             say(f"  {name.ljust(width)}  {shares}  {', '.join(item.events)}")
-
-
-def _warn_of_gaps(result: "Assessments") -> None:
-    small = {name: found.note for name, found in result.categories.items() if found.note}
-    if len(small) > _NAMED:
-        warn(f"{len(small):,} categories have too little text for a verdict; see the report.")
-    else:
-        for name, note in small.items():
-            warn(f"Category {name} has too little text: {note}")
-    if result.nastea_note:
-        warn(f"NASTEA was left out: {result.nastea_note}")
 
 
 def compare(

@@ -3,7 +3,7 @@
 import functools
 import inspect
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from fabula.document import Layer
 
 _NAMED = 20  # files named for each cause; a result lists them all
+_EXPLAINED = 3  # small categories that each get a line
 _WORK = "Annotation and workers"  # a heading in the help
 
 Output = Annotated[Path, Option("--output", "-o", metavar="DIR", help="The folder to save in.")]
@@ -195,3 +196,18 @@ def warn_of_input(corpus: "Corpus") -> None:
         if unknown := [f"{name!r} ({n:,})" for name, n in counts.items() if UNKNOWN in name]:
             more = ", ..." * (len(unknown) > 3)
             warn(f"Documents with no value to group by are in {', '.join(unknown[:3])}{more}.")
+
+
+def warn_of_small(categories: Mapping[str, Any], wanted: str) -> None:
+    """Of the categories whose `note` says why they have no schema or verdict."""
+    small = {name: found for name, found in sorted(categories.items()) if found.note}
+    if len(small) <= _EXPLAINED:
+        for name, found in small.items():
+            warn(f"Category {name} has too little text: {found.note}")
+        return
+    names = [f"{name} ({found.documents:,})" for name, found in small.items()]
+    warn(
+        f"{len(small):,} of {len(categories):,} categories have too little text for {wanted}: "
+        f"{', '.join(names[:_NAMED])}{', ...' * (len(names) > _NAMED)}. The report says why. "
+        "Make larger ones with --by, as in --by 25-years, or pool all with --flat."
+    )

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from fabula.cli.options import Input, Json, Output, Seed, describe, with_input
-from fabula.cli.terminal import counted, progress_bars, say, say_json, warn
+from fabula.cli.options import Input, Json, Output, Seed, describe, warn_of_small, with_input
+from fabula.cli.terminal import counted, progress_bars, say, say_json
 from fabula.errors import InputError
 
 if TYPE_CHECKING:
@@ -93,7 +93,7 @@ def schemas(
             result = induce_schemas(
                 corpus, output, flat=flat, paper=paper, order=not no_order, **changes
             )
-    _warn_of_small(result.categories)
+    warn_of_small(result.categories, "a schema")
     if json:
         say_json(result.to_json())
         return
@@ -128,12 +128,3 @@ def summarise(categories: dict[str, "Category"]) -> None:
     say("Each line: the documents that support a schema, its events, and who takes part in most.")
     if any(schema.order for name in shown for schema in categories[name].schemas):
         say("Arrows: the longest run of its events that usually happen one after the other.")
-
-
-def _warn_of_small(categories: dict[str, "Category"]) -> None:
-    small = {name: category.note for name, category in categories.items() if category.note}
-    if len(small) > _CATEGORIES:
-        warn(f"{len(small):,} categories have too little text for a schema; the report names them.")
-        return
-    for name, note in small.items():
-        warn(f"Category {name}: {note}")
