@@ -17,7 +17,7 @@ def test_ranking_figures_and_evidence(visit, result):
     report = visit(page(result))
     names = report.locator(".ranking tbody th").all_inner_texts()
     assert names == ["trials", "varied", formulas.HOSTILE]
-    assert report.inner_text("h1") == "1 of 4 categories is written to a formula"
+    assert report.inner_text("h1") == "1 of 2 categories with enough text is written to a formula"
     track, point = (report.locator(f"tbody .{x}").first.bounding_box() for x in ("track", "point"))
     assert (point["x"] + point["width"] / 2 - track["x"]) / track["width"] == pytest.approx(
         6 / 7, abs=0.01

@@ -53,7 +53,9 @@ def of_homogeneity(result: Assessments) -> Finding:
     verdicts = Counter(found.verdict for found in result.categories.values())
     scored = [(key, found) for key, found in result.categories.items() if found.interval]
     documents, total = counted(result.documents, "document"), len(result.categories)
-    if verdicts["too little text"] == total:
+    judged = total - verdicts["too little text"]
+    among = counted(judged, "category", "categories") + " with enough text" * (judged < total)
+    if not judged:
         headline = (
             f"{'Each category has' if total > 1 else 'There is'} too little text for a verdict"
         )
@@ -65,9 +67,11 @@ def of_homogeneity(result: Assessments) -> Finding:
         }[next(iter(verdicts))]
     elif formulaic := verdicts["homogeneous"]:
         verb = "is" if formulaic == 1 else "are"
-        headline = f"{formulaic:,} of {total:,} categories {verb} written to a formula"
+        headline = f"{formulaic:,} of {among} {verb} written to a formula"
+    elif judged == 1:
+        headline = "The one category with enough text is not clearly written to a formula"
     else:
-        headline = f"None of the {total:,} categories is clearly written to a formula"
+        headline = f"None of the {among} is clearly written to a formula"
     # A score without a verdict rests on too few documents to be named before the others.
     ranked = [item for item in scored if item[1].verdict != "too little text"] or scored
     scores = [
