@@ -163,3 +163,9 @@ def test_a_correction_of_a_reprint_prevails_over_its_copies(reprinted):
     document.date, document.categories = "1911", ["trade"]
     corrected = fabula.annotate([document], layers="sentences", by=["category", "decade"])
     assert list(corrected.categories) == ["trade, 1910s", "trade, 1930s", "trade, unknown decade"]
+
+
+def test_the_id_of_any_copy_finds_its_text(reprinted):
+    assert "b" in reprinted and reprinted["c"].id == "a"
+    assert [document.id for document in reprinted.by("decade").subset(["b", "c"])] == ["a"]
+    assert repr(reprinted["b"]).startswith("<Document 'a': 'Ann sold a cow.', with ")

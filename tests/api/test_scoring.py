@@ -36,10 +36,10 @@ def test_a_users_coreference_is_scored(tmp_path, cluster, f1):
     assert scores.data["models"]["entities"][0].startswith("own: ")
 
 
-def test_nastea_gives_its_curves_and_baselines(tmp_path):
+def test_nastea_gives_its_curves_and_baselines():
     frame = pd.read_json(NEWS[2], lines=True)
-    frame.assign(entities=frame.title.str.split(",").str[0]).to_csv(tmp_path / "gold.csv")
-    scores = fabula.evaluate("nastea", tmp_path / "gold.csv", jobs=1)
+    frame["entities"] = frame.title.str.split(",").str[0]
+    scores = fabula.evaluate("nastea", frame, jobs=1)
     first = scores.to_frame().query("top == 1").set_index("method")
     assert list(first.index) == ["schemas", "roles only", "random verbs"]
     assert first.f1["schemas"] == scores.data["categories"]["obituaries"]["top"][0]["f1"] > 0
@@ -57,7 +57,7 @@ def test_the_papers_table_of_functions(corpora):
         (["coref", "x"], "one of coreference"),
         (["agreement", "x"], "two"),
         (["cloze"], "got 0"),
-        (["nastea", pd.DataFrame()], "from files"),
+        (["coreference", pd.DataFrame()], "from files"),
     ],
 )
 def test_a_wrong_request(arguments, message):

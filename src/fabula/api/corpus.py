@@ -3,10 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable
 from copy import copy
+from functools import cached_property
 from html import escape
 from typing import TYPE_CHECKING, Literal, Self
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from fabula import corpus as store
 from fabula.api import frames, grouping
@@ -51,7 +53,7 @@ class Corpus(store.Corpus):
 
     def subset(self, ids: Iterable[str | int]) -> Self:
         """The documents with these ids, grouped as they are here. Nothing is copied."""
-        wanted = [ids] if isinstance(ids, str) else list(map(str, ids))
+        wanted = list(map(self._stored_id, [ids] if isinstance(ids, str) else ids))
         subset = super().subset(wanted)
         if self._stored is not None:
             subset.grouped_by, subset._stored = self.grouped_by, self._stored.subset(wanted)
@@ -73,11 +75,23 @@ class Corpus(store.Corpus):
         return frames.documents(self) if table == "documents" else frames.layer(self, table)
 
     def __getitem__(self, id: str | int) -> Document:
-        """The document with an id. That of a list's item or a frame's row is its index."""
-        return super().__getitem__(str(id))
+        """The document with an id, or with a copy of that id. A frame's row has its index."""
+        return super().__getitem__(self._stored_id(id))
 
     def __contains__(self, id: object) -> bool:
-        return self.catalog["id"].index(str(id)).as_py() >= 0
+        return self.catalog["id"].index(self._stored_id(id)).as_py() >= 0
+
+    def _stored_id(self, id: object) -> str:
+        return self._originals.get(str(id), str(id))
+
+    @cached_property
+    def _originals(self) -> dict[str, str]:
+        """For each copy of a repeated text, the id under which the text is stored."""
+        copies = self.catalog["copies"].combine_chunks()
+        stored = self.catalog["id"].take(copies.value_parent_indices())
+        ids = copies.flatten().field("id")
+        repeated = pc.invert(pc.is_in(ids, self.catalog["id"]))
+        return dict(zip(*(c.filter(repeated).to_pylist() for c in (ids, stored)), strict=True))
 
     def _repr_html_(self) -> str:
         counts = self.categories
@@ -95,6 +109,8 @@ class Corpus(store.Corpus):
             "Dates": f"{dates[0]} to {dates[-1]}, in {len(dates):,} documents" if dates else "",
             "Other columns": ", ".join(name for name in others if name != "date"),
             "Left out": "; ".join(dict.fromkeys(cause for _, cause in self.summary.left_out)),
+            "Repeats": f"{self.summary.repeats:,}, counted once" if self.summary.repeats else "",
+            "Flaws": "; ".join(f"{kind} ({n:,})" for kind, n in self.summary.flaws.items()),
             **{", ".join(layers): origin for origin, layers in origins.items()},
         }
         rows = "".join(

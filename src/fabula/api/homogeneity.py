@@ -1,6 +1,6 @@
 """How formulaic each category is; how alike two sets of schemas are; NASTEA on its own."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import combinations, islice, product
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
@@ -207,7 +207,7 @@ def compare_schemas(
 
 @whole_run
 def evaluate_nastea(
-    gold: Sequence[Location],
+    source: Source,
     output: Location | None = None,
     *,
     flat: bool = False,
@@ -220,8 +220,9 @@ def evaluate_nastea(
     The arguments are those of `measure_homogeneity`, but `output` only keeps the corpus.
     """
     settings, rest = take_settings(paper, options)
-    known = read_gold(Path(gold[0]).expanduser()) if len(gold) == 1 else None
-    source, description = known or (gold, "the salient entities that came with the documents")
+    only = source[0] if isinstance(source, list) and len(source) == 1 else source
+    known = read_gold(Path(only).expanduser()) if isinstance(only, str | Path) else None
+    source, description = known or (source, "the salient entities that came with the documents")
     corpus = corpus_for(source, output, SCHEMA_LAYERS, progress=progress, **rest)
     assessor = Assessor(corpus, settings, flat, paper, progress, rest.get("jobs"))
     if not assessor.gold.any():

@@ -90,7 +90,7 @@ def evaluate(task: str, *gold: Source, progress: Progress = silent, **options: A
 
     Args:
         task: Such as "coreference", "cloze", "nastea", "climax" or "functions".
-        gold: The annotated files or folders. "cloze" and "plots" take any source.
+        gold: The annotated files or folders. "cloze", "nastea" and "plots" take any source.
         progress: Called with (task, done, total) as the work goes on.
         options: Those of the task's command, such as `paper=True` for "nastea", or
             `annotators={"entities": my_coreference}` for "coreference", "cloze" and "nastea".

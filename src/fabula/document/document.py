@@ -87,6 +87,11 @@ class Document(Struct, kw_only=True):
     functions: list[Function] = []
     fit: float | None = None  # with predicted functions: the probability that Propp's scheme fits
 
+    def __repr__(self) -> str:
+        """Short, since a notebook would otherwise print every token."""
+        opening = self.text[:60] + "…" * (len(self.text) > 60)
+        return f"<Document {self.id!r}: {opening!r}, with {', '.join(self.layers) or 'no layers'}>"
+
     def appearances(self) -> list[Copy]:
         """Its copies, or its only appearance. What a user has corrected in it prevails."""
         own = Copy(self.id, self.title, self.categories, self.date, self.meta)
