@@ -114,12 +114,13 @@ def test_workers_give_the_result_of_one_job(tmp_path, a_shard_each, monkeypatch)
     assert list(store(tmp_path / "two", jobs=2)) == list(store(tmp_path / "one", jobs=1))
 
 
-@pytest.mark.parametrize("name", ["thesis.txt", "corpus.json"])
+@pytest.mark.parametrize("name", ["thesis.txt", "corpus.json", f"shards/{0:024}.parquet"])
 def test_a_folder_that_is_not_ours_is_left_alone(tmp_path, name):
+    (tmp_path / name).parent.mkdir(exist_ok=True)
     (tmp_path / name).write_text("[]")
     with pytest.raises(StoreError, match="not a fabula corpus"):
         store(tmp_path)
-    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {name: "[]"}
+    assert contents(tmp_path) == {tmp_path / name: b"[]"}
 
 
 def test_a_newer_format_is_refused(tmp_path):

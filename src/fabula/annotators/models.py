@@ -12,6 +12,7 @@ from platformdirs import user_cache_path
 
 from fabula.errors import ModelError
 from fabula.files import sync
+from fabula.interrupts import awaited
 
 WEIGHTS = Path(__file__).parents[1] / "weights"
 DEFAULT_PARSER = "en_core_web_sm"
@@ -92,12 +93,7 @@ def session(model: bytes | Path) -> Any:
 
 
 def _fetch(name: str, scratch: Path) -> Path:
-    import asyncio
-    from concurrent.futures import ThreadPoolExecutor
-
-    # In a thread of its own, because a notebook's thread already runs an event loop.
-    with ThreadPoolExecutor(1) as thread:
-        thread.submit(asyncio.run, _download(name, scratch)).result()
+    awaited(_download(name, scratch))
     return scratch / "package" / "site-packages" / name / f"{name}-{_VERSION}"
 
 

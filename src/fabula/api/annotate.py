@@ -59,7 +59,7 @@ def annotate(
         scheduler: The address of a Dask scheduler, whose workers then do the work.
         overwrite: Replace a large stored corpus with other texts.
     """
-    request = _Request(source, layers, progress, options)
+    request = _Request(source, output, layers, progress, options)
     stored = request.ready()
     if stored is not None and (output is None or _same_folder(output, stored.path)):
         return stored
@@ -75,14 +75,12 @@ def corpus_for(
     **options: Unpack[Options],
 ) -> Corpus:
     """The corpus for an analysis that saves in `output`. A stored one is used where it lies."""
-    request = _Request(source, layers, progress, options)
+    request = _Request(source, output, layers, progress, options)
     if (stored := request.ready()) is not None:
         return stored
     for item in request.unread:
-        if output and isinstance(item, Path | str) and _same_folder(item, output):
-            raise InputError(
-                f"{output} is the input; save in another folder, such as one inside it"
-            )
+        if request.output and isinstance(item, Path | str):
+            _check_apart(item, request.output)
     return request.annotate(Path(output, "corpus") if output else None)
 
 
@@ -116,11 +114,19 @@ def export(
 class _Request:
     """A source and what is to be done with it. What can be refused at once is refused here."""
 
-    def __init__(self, source: Any, layers: Any, progress: Progress, options: Options) -> None:
+    def __init__(
+        self,
+        source: Any,
+        output: Location | None,
+        layers: Any,
+        progress: Progress,
+        options: Options,
+    ) -> None:
         check_names(options, Options.__annotations__)
         if not callable(progress):
             raise TypeError("progress must be a function, such as fabula.show_progress")
         self.source, self.progress, self.options = source, progress, options
+        self.output = None if output is None else Path(output).expanduser()
         if isinstance(layers, str):
             layers = ALL_LAYERS if layers == "all" else [layers]
         if not layers:
@@ -192,12 +198,12 @@ class _Request:
 
     def _documents(self, notes: formats.Notes) -> Iterable[Document]:
         if not self.stored:
-            return formats.read(self.source, self.reading, notes)
+            return formats.read(self.source, self.reading, notes, self.output)
         for corpus in self.stored:
             notes.left_out += corpus.summary.left_out
             notes.flaws.update(corpus.summary.flaws)
             notes.repeats += corpus.summary.repeats
-        rest = formats.read(self.unread, self.reading, notes) if self.unread else ()
+        rest = formats.read(self.unread, self.reading, notes, self.output) if self.unread else ()
         return chain(*self.stored, rest)
 
 
@@ -219,6 +225,17 @@ def as_corpus(item: object) -> Corpus | None:
             )
         return Corpus.open(path)
     return Corpus.open(path) if path and is_corpus(path) else None
+
+
+def _check_apart(source: Location, output: Path) -> None:
+    """The output is never read, so it must hold none of the texts."""
+    if _same_folder(source, output):
+        raise InputError(f"{output} is the input; save in another folder, such as one inside it")
+    if not any(_same_folder(source, parent) for parent in output.resolve().parents):
+        return
+    used = is_corpus(output / "corpus") or (output / RESULT).exists()
+    if not used and any(path.name != "corpus" for path in output.glob("[!.]*")):
+        raise InputError(f"{output} holds some of the input; save in a new folder")
 
 
 def _same_folder(one: Location, other: Location) -> bool:

@@ -27,6 +27,7 @@ from fabula.cli import (
 from fabula.cli.command import Command
 from fabula.cli.terminal import warn
 from fabula.errors import FabulaError
+from fabula.interrupts import quiet_ctrl_c
 from fabula.process import prepare_process
 from fabula.version import __version__
 
@@ -99,7 +100,8 @@ def main() -> None:
             stream.reconfigure(errors="backslashreplace")
     prepare_process()
     try:
-        app(prog_name="fabula")
+        with quiet_ctrl_c():
+            app(prog_name="fabula")
     except FabulaError as error:
         warn(f"fabula: {error}")
         sys.exit(1)

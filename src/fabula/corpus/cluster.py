@@ -4,11 +4,12 @@ import asyncio
 import time
 import warnings
 from collections.abc import Callable, Iterator
-from concurrent.futures import CancelledError, ThreadPoolExecutor
+from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from typing import Any
 
 from fabula.errors import FabulaError
+from fabula.interrupts import awaited
 from fabula.version import __version__
 
 _CONNECTING = 5.0  # seconds for the scheduler to answer
@@ -110,9 +111,7 @@ def connected(address: str) -> Iterator[Cluster]:
     except ImportError:
         raise FabulaError('a scheduler needs an extra: pip install "fabula[dask]"') from None
     try:
-        # In a thread of its own, because a notebook's thread already runs an event loop.
-        with ThreadPoolExecutor(1) as thread:
-            thread.submit(asyncio.run, _greet(address)).result()
+        awaited(_greet(address))
         client = Client(address, timeout=_CONNECTING, set_as_default=False, name="fabula")
     except Exception as error:  # another kind of server may answer anything
         raise FabulaError(

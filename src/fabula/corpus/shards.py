@@ -1,6 +1,7 @@
 """Documents as rows of Parquet, with a column for each field of the document model."""
 
 import hashlib
+import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -20,6 +21,7 @@ from fabula.errors import StoreError
 METADATA = ("id", "title", "categories", "date", "source", "meta", "salient", "copies")
 """The fields that the catalog holds, so that renaming or regrouping documents rewrites no shard."""
 CONTENT = tuple(name for name in Document.__struct_fields__ if name not in METADATA)
+_NAME = re.compile(r"[0-9a-f]{24}\.parquet")
 _GROUP_BYTES = 4_000_000  # of Arrow rows, all of which are decoded to read one document
 
 
@@ -55,6 +57,11 @@ def as_shard(keys: dict[str, list[str]], documents: list[Document]) -> bytes:
 def shard_name(data: bytes) -> str:
     """A shard is named by its checksum."""
     return f"{hashlib.sha256(data).hexdigest()[:24]}.parquet"
+
+
+def within(folder: Path) -> list[Path]:
+    """The files of a folder that are named as shards are."""
+    return sorted(path for path in folder.iterdir() if _NAME.fullmatch(path.name))
 
 
 def is_sound(shard: Path) -> bool:

@@ -1,6 +1,5 @@
 """What a folder's shards hold of the input, and what is left to do for each document."""
 
-import re
 import sqlite3
 from collections.abc import Mapping
 from functools import lru_cache
@@ -16,7 +15,6 @@ from fabula.errors import StoreError
 from fabula.files import write_file
 from fabula.progress import Progress
 
-SHARD = re.compile(r"[0-9a-f]{24}\.parquet")
 LARGE_DOCUMENTS, LARGE_CHARACTERS = 1000, 3_000_000  # less is annotated again in a minute or so
 
 Origins = tuple[tuple[Layer, str], ...]
@@ -36,7 +34,7 @@ class Stock:
 
     def survey(self, progress: Progress) -> None:
         self.entries.execute("CREATE INDEX by_key ON entries (key)")
-        paths = sorted(path for path in self.folder.iterdir() if SHARD.fullmatch(path.name))
+        paths = shards.within(self.folder)
         for done, path in enumerate(paths, 1):
             if shards.is_sound(path):
                 self._note(path)

@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from fabula.corpus import catalog, shards
 from fabula.document import Document, Layer
 from fabula.errors import InputError, StoreError
+from fabula.files import write_file
 
 FORMAT_VERSION = 1
 MANIFEST, CATALOG, SHARDS = "corpus.json", "catalog.parquet", "shards"
@@ -24,7 +25,7 @@ _AT_ONCE = 1000  # documents held as Arrow rows while they are handed out in ord
 
 
 class Manifest(Struct):
-    """Marks a folder as ours. It is written first and never changes."""
+    """Marks a folder as ours. It is written first."""
 
     fabula_corpus: int  # the version of the format
 
@@ -41,17 +42,43 @@ class Summary(Struct):
 
 
 def is_corpus(path: str | os.PathLike[str]) -> bool:
-    return os.path.isfile(Path(path, MANIFEST)) and Path(path, SHARDS).is_dir()  # noqa: PTH113
+    """Also one that has lost a part, whose other files must not be read as a user's tables."""
+    manifest, *others = (os.path.exists(Path(path, name)) for name in (MANIFEST, SHARDS, CATALOG))  # noqa: PTH110
+    return (manifest and any(others)) or _has_shards(Path(path))
 
 
-def check_manifest(folder: Path) -> None:
+def _has_shards(folder: Path) -> bool:
+    """A file that is named by its checksum can only be ours."""
     try:
-        manifest = msgspec.json.decode((folder / MANIFEST).read_bytes(), type=Manifest)
-    except (OSError, msgspec.DecodeError) as error:
+        return any(map(shards.is_sound, shards.within(folder / SHARDS)))
+    except (OSError, ValueError):  # the name may be a whole text
+        return False
+
+
+def claim(folder: Path) -> None:
+    """Refuse a folder that is not ours to write in. Mark one that is new or has lost its mark."""
+    new = all(child.name.startswith(".") for child in folder.iterdir())
+    if new or (_manifest(folder) is None and _has_shards(folder)):
+        write_file(folder / MANIFEST, msgspec.json.encode(Manifest(FORMAT_VERSION)))
+    _check_manifest(folder)
+
+
+def _manifest(folder: Path) -> Manifest | None:
+    try:
+        return msgspec.json.decode((folder / MANIFEST).read_bytes(), type=Manifest)
+    except (OSError, ValueError, msgspec.DecodeError):
+        return None
+
+
+def _check_manifest(folder: Path) -> None:
+    manifest = _manifest(folder)
+    if manifest is None and _has_shards(folder):
+        raise shards.damaged(folder / MANIFEST)
+    if manifest is None:
         raise StoreError(
             f"{folder} is not a fabula corpus; name one that `fabula annotate` wrote, or a new "
             "folder to write one"
-        ) from error
+        )
     if manifest.fabula_corpus > FORMAT_VERSION:
         raise StoreError(
             f"{folder} has format {manifest.fabula_corpus} and this fabula reads up to "
@@ -119,7 +146,7 @@ class Corpus:
         folder = Path(path).expanduser()
         if not is_corpus(folder) and is_corpus(folder / "corpus"):
             folder /= "corpus"
-        check_manifest(folder)
+        _check_manifest(folder)
         if not (folder / CATALOG).exists():
             raise StoreError(f"{folder} is unfinished; run the command that began it again")
         try:

@@ -14,19 +14,10 @@ from fabula.annotators.pipeline import Pipeline
 from fabula.corpus import catalog, parallel, shards
 from fabula.corpus.intake import Intake, taken_in
 from fabula.corpus.runs import running
-from fabula.corpus.stock import SHARD, Stock
-from fabula.corpus.store import (
-    CATALOG,
-    FORMAT_VERSION,
-    MANIFEST,
-    SHARDS,
-    Corpus,
-    Manifest,
-    Summary,
-    check_manifest,
-)
+from fabula.corpus.stock import Stock
+from fabula.corpus.store import CATALOG, SHARDS, Corpus, Summary, claim
 from fabula.document import Document, Layer
-from fabula.files import remove_drafts, write_file, writing
+from fabula.files import remove_drafts, writing
 from fabula.formats import Notes
 from fabula.progress import Progress, silent
 
@@ -66,7 +57,9 @@ def write_corpus(
     folder, notes = Path(path).expanduser().absolute(), notes or Notes()
     workers = parallel.workers(jobs)
     with running(folder), writing(folder):
-        _prepare(folder)
+        claim(folder)
+        (folder / SHARDS).mkdir(exist_ok=True)
+        remove_drafts(folder / SHARDS)
         with taken_in(_counted(documents, progress), folder) as intake:
             stock = Stock(folder / SHARDS, intake.entries, pipeline)
             stock.survey(progress)
@@ -77,16 +70,6 @@ def write_corpus(
             summary = Summary(annotated, intake.repeats + notes.repeats, [*notes.left_out], flaws)
             _commit(folder, intake, stock, summary)
         return Corpus.open(folder)
-
-
-def _prepare(folder: Path) -> None:
-    """Make sure that the folder is ours, and clear up after a run that was killed."""
-    if any(not child.name.startswith(".") for child in folder.iterdir()):
-        check_manifest(folder)
-    else:
-        write_file(folder / MANIFEST, msgspec.json.encode(Manifest(FORMAT_VERSION)))
-    (folder / SHARDS).mkdir(exist_ok=True)
-    remove_drafts(folder / SHARDS)
 
 
 def _counted(documents: Iterable[Document], progress: Progress) -> Iterator[Document]:
@@ -179,6 +162,6 @@ def _commit(folder: Path, intake: Intake, stock: Stock, summary: Summary) -> Non
 
     used = stock.compact()
     catalog.write(folder / CATALOG, intake.records(), msgspec.json.encode(summary))
-    for path in stock.folder.iterdir():
-        if path.name not in used and SHARD.fullmatch(path.name):
+    for path in shards.within(stock.folder):
+        if path.name not in used:
             path.unlink()

@@ -18,24 +18,28 @@ from fabula.formats.walk import Entry
 _DOCUMENTATION_RATIO = 100
 
 
-def read_paths(paths: Sequence[Path], options: ReadOptions, notes: Notes) -> Iterator[Document]:
+def read_paths(
+    paths: Sequence[Path], options: ReadOptions, notes: Notes, output: Path | None
+) -> Iterator[Document]:
     """The documents of files, folders and archives, in an order that is not the arguments'."""
     distinct = {path.resolve(): path for path in sorted(paths, reverse=True)}
     paths = [distinct[real] for real in sorted(distinct)]
-    renamed = layout.prefixes({p: _survey(p, options) for p in paths} if len(paths) > 1 else {})
+    renamed = layout.prefixes(
+        {p: _survey(p, options, output) for p in paths} if len(paths) > 1 else {}
+    )
     reader = _Reader(options, notes)
     for path in paths:
         name = walk.printable(str(path))
-        with reader.leaving_out(name), walk.listing(path) as entries:
+        with reader.leaving_out(name), walk.listing(path, output) as entries:
             yield from reader.collection(name, entries, renamed.get(path, {}))
     yield from reader.joined()
 
 
-def _survey(path: Path, options: ReadOptions) -> list[str]:
+def _survey(path: Path, options: ReadOptions, output: Path | None) -> list[str]:
     """The ids of an input's files. What would stop the run later stops it now."""
     reader = _Reader(options, Notes())
     name = walk.printable(str(path))
-    with reader.leaving_out(name), walk.listing(path) as entries:
+    with reader.leaving_out(name), walk.listing(path, output) as entries:
         wanted = reader.wanted(name, entries)
         for entry in wanted:
             if entry.named and _kind(entry) == "table":

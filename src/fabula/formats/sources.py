@@ -22,17 +22,20 @@ from fabula.formats.walk import printable
 _SENTENCE_END = re.compile(r"""[^./\\\s][.!?…]+["'”’)\]]*$""")
 
 
-def read(source: Any, options: ReadOptions, notes: Notes) -> Iterator[Document]:
+def read(
+    source: Any, options: ReadOptions, notes: Notes, output: Path | None = None
+) -> Iterator[Document]:
     """Stream the documents of a source, and record in `notes` what was left out.
 
     `source` is a path, a text, a spaCy Doc or a Document, an iterable of one of these kinds, a
     pandas Series of texts or a DataFrame. A string is a text only if it reads as one (see
     `is_text`), so a mistyped path is an error. The call itself raises `InputError` for a missing
-    path, a named table with no text column, or a source with nothing to read.
+    path, a named table with no text column, or a source with nothing to read. Where the folder
+    `output` lies within the source, it is passed over.
     """
     _check(options)
     known = len(notes.left_out)
-    documents = _documents(source, options, notes)
+    documents = _documents(source, options, notes, output)
     first = list(islice(documents, 1))
     if not first:
         raise InputError(_nothing_read(notes.left_out[known:]))
@@ -76,7 +79,9 @@ def _check(options: ReadOptions) -> None:
         ) from None
 
 
-def _documents(source: Any, options: ReadOptions, notes: Notes) -> Iterator[Document]:
+def _documents(
+    source: Any, options: ReadOptions, notes: Notes, output: Path | None
+) -> Iterator[Document]:
     pandas = sys.modules.get("pandas")  # if it is not loaded, the source is no frame
     if pandas and isinstance(source, pandas.DataFrame):
         return _frame(source, options, notes)
@@ -94,7 +99,7 @@ def _documents(source: Any, options: ReadOptions, notes: Notes) -> Iterator[Docu
             return map(_only_document, chain(seen, rest))
         if is_doc(item) or (isinstance(item, str) and is_text(item)):
             return _texts(enumerate(map(_only_text, chain(seen, rest))), options, notes)
-    return read_paths([_existing(item) for item in seen], options, notes)
+    return read_paths([_existing(item) for item in seen], options, notes, output)
 
 
 def _wrong_kind(item: object) -> InputError:

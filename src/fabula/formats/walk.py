@@ -55,11 +55,15 @@ class Entry:
 
 
 @contextmanager
-def listing(path: Path) -> Iterator[list[Entry]]:
-    """The files of one input. They can be opened until the block ends."""
+def listing(path: Path, output: Path | None = None) -> Iterator[list[Entry]]:
+    """The files of one input. They can be opened until the block ends.
+
+    `output` is the folder that this run writes in, which is no part of its input.
+    """
     entry = Entry(printable(str(path)), (), printable(path.name), partial(_open, path), named=True)
     if path.is_dir():
-        yield list(_walk(path, (), frozenset()))
+        passed = {output.resolve()} - {path.resolve()} if output else ()
+        yield list(_walk(path, (), frozenset(passed)))
     elif entry.is_archive:
         with inside(entry) as entries:
             yield entries
@@ -82,9 +86,9 @@ def printable(name: str) -> str:
     return unicodedata.normalize("NFC", decoded)
 
 
-def _walk(folder: Path, below: tuple[str, ...], above: frozenset[Path]) -> Iterator[Entry]:
+def _walk(folder: Path, below: tuple[str, ...], passed: frozenset[Path]) -> Iterator[Entry]:
     real = folder.resolve()
-    if real in above:  # a link back up
+    if real in passed:  # a link back up, or the output
         return
     try:
         with _accessing():
@@ -99,7 +103,7 @@ def _walk(folder: Path, below: tuple[str, ...], above: frozenset[Path]) -> Itera
         if _HIDDEN.fullmatch(name):
             continue
         if os.path.isdir(child):  # noqa: PTH112 (Path.is_dir raises where access is denied)
-            yield from _walk(path, (*below, name), above | {real})
+            yield from _walk(path, (*below, name), passed | {real})
         elif os.path.isfile(child):  # noqa: PTH113
             yield Entry(printable(str(path)), below, name, partial(_open, path))
         else:
