@@ -144,7 +144,7 @@ def test_a_text_with_next_to_nothing_in_it(text):
 
 @pytest.mark.parametrize(("separator", "encoding"), [(",", "utf-8-sig"), (";", "utf-16")])
 def test_a_corrected_cast_changes_the_reading(corpus, result, tmp_path, separator, encoding):
-    rows = ["Tale,Name,Roles", f"{SOLDIER},Dragon,hero", f"{SOLDIER},soldier,", ",,"]
+    rows = ["My cast", "Tale,Name,Roles", f"{SOLDIER},Dragon,hero", f"{SOLDIER},soldier,", ",,"]
     rows += [f'{SOLDIER},the cattle,"princess; Helper"']
     path = tmp_path / "cast.csv"
     path.write_text("\r\n".join(rows).replace(",", separator), encoding=encoding, newline="")

@@ -195,10 +195,12 @@ def check_request(
     if output is not None and path.resolve() == Path(output, "personae.csv").expanduser().resolve():
         raise InputError(f"{cast} would be overwritten; save your cast under another name")
     try:
-        data = path.read_bytes()
+        text = File(str(cast), path.stem, path.read_bytes()).text()
     except OSError as error:
         raise InputError(f"cannot read {cast}: {error.strerror}; name a CSV file") from error
-    return casting.read_corrections(File(str(cast), path.stem, data).text(), str(cast))
+    except InputError as error:
+        raise InputError(f"{cast} is not a CSV file; save it as CSV in UTF-8") from error
+    return casting.read_corrections(text, str(cast))
 
 
 def _corrected(

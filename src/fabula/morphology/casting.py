@@ -38,23 +38,24 @@ def characters(document: Document) -> list[Character]:
 
 
 def read_corrections(text: str, file: str) -> dict[str, list[Correction]]:
-    """By tale, from a CSV file's text. Further columns are passed over."""
-    separator = max(",;\t", key=text.partition("\n")[0].count)
+    """By tale, from a CSV file's text. Further columns and a title above are passed over."""
+    separator = max(",;\t", key="".join(re.findall(r"(?im)^.*\broles\b.*", text)).count)
     reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator)
     try:
         lines = [(reader.line_num, cells) for cells in reader if any(map(str.strip, cells))]
     except csv.Error as error:
         raise InputError(f"{file} is not CSV ({error}); save it as CSV") from error
-    header = [cell.strip().lower() for _, cells in lines[:1] for cell in cells]
+    names = [[cell.strip().lower() for cell in cells] for _, cells in lines]
+    header = max(names, key=lambda cells: len({*COLUMNS} & {*cells}), default=[])
     if lacking := [column for column in COLUMNS if column not in header]:
         raise InputError(
-            f"{file} has no column {lacking[0]}; its first line must name {', '.join(COLUMNS)}"
+            f"{file} has no column {lacking[0]}; its header must name {', '.join(COLUMNS)}"
         )
     found = defaultdict(list)
-    for number, cells in lines[1:]:
+    for number, cells in lines[names.index(header) + 1 :]:
         place = f"{file}, line {number}"
         if any(map(str.strip, cells[len(header) :])):
-            raise InputError(f"{place} has more cells than the first line; put its roles in quotes")
+            raise InputError(f"{place} has more cells than the header; put its roles in quotes")
         # An apostrophe keeps a spreadsheet from running a cell that looks like a formula.
         row = dict(
             zip(header, (re.sub(r"^'(?=[=+@-])", "", c.strip()) for c in cells), strict=False)
