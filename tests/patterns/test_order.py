@@ -232,6 +232,40 @@ def test_expect(result):
 
 
 @pytest.mark.parametrize(
+    ("form", "verb"),
+    [
+        *(("arrests", "arrest"), ("was arrested", "arrest"), ("charging", "charge")),
+        *(("dying", "die"), ("dies", "die"), ("marries", "marry"), ("to be born", "bear")),
+    ],
+)
+def test_expect_takes_any_form_of_a_verb(result, form, verb):
+    assert {answer.verb for answer in result.expect(form)} == {verb}
+
+
+def backwards(count):
+    """Reports that go from the sentence back to the arrest. A third give two months."""
+    towns = "Leeds", "York", "Derby", "Bath", "Hull"
+    for n in range(count):
+        months = [f" in {m}" if n % 3 == 0 else "" for m in ("October", "June", "March")]
+        text = (
+            f"A judge sentenced Tom Roe to {n + 2} years. "
+            f"He was convicted on {n + 2} counts{months[0]}. "
+            f"He was charged with {n + 3} offences{months[1]}. "
+            f"He was arrested {n + 2} miles from {towns[n % 5]}{months[2]}."
+        )
+        yield Document(id=str(n), text=text, date="2021-12-10")
+
+
+def test_a_few_dates_show_that_a_category_is_told_backwards():
+    result = fabula.induce_schemas(list(backwards(60)), jobs=1)
+    trial = result.categories["all"].schemas[0]
+    assert trial.sequence() == ["arrest", "charge", "convict", "sentence"]
+    assert trial.climax == "sentence"  # although all four are among the first four verbs
+    [answer] = result.expect("arrest", "OBJ")
+    assert [step.verb for step in answer.after] == ["charge", "convict", "sentence"]
+
+
+@pytest.mark.parametrize(
     ("question", "message"),
     [
         ({"event": "arest"}, "did you mean 'arrest'"),

@@ -13,6 +13,7 @@ from fabula.schemas.result import Schema
 from fabula.schemas.table import Events, owners
 
 OPENING = 4  # the first verbs of a text: its headline and lead
+_FIRST_PART = 8  # and in its first eighth, since a short text may have no other verbs
 LEAST_SHARE, MARGIN = 0.3, 1.3
 _PRIOR = 5  # documents added to those that have a verb, so that a rare one cannot stand out
 
@@ -23,6 +24,7 @@ def openings(drawn: Events) -> dict[str, float]:
     row = owners(block.event_starts).astype(np.int64)
     keys, first = np.unique(row * size + block.events["verb"], return_index=True)
     early = first - block.event_starts[row[first]] < OPENING
+    early &= _FIRST_PART * block.events["sentence"][first] < drawn.sentences[row[first]]
     verbs, place = np.unique(keys % size, return_inverse=True)
     shares = np.bincount(place, early) / (np.bincount(place) + _PRIOR)
     return {drawn.verbs[verb]: share for verb, share in zip(verbs, shares.tolist(), strict=True)}

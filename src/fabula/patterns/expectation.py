@@ -1,7 +1,9 @@
 """What usually comes before and after an event, for one of its participants."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -11,6 +13,11 @@ from fabula.errors import InputError, did_you_mean
 from fabula.schemas.result import SLOTS, Category, Order, Passage, Schema, SchemaSet
 
 _SLOT_NAMES = {"SUBJ": "subject", "OBJ": "object", "PREP": "preposition"}
+_HELPERS = re.compile(r"^((to|be|been|being|is|are|was|were|has|have|had|will) )+")
+_ENDINGS = (
+    *((r"s$", ""), (r"(ed|ing)$", "e"), (r"(es|ed|ing)$", "")),
+    *((r"ie[sd]$", "y"), (r"ying$", "ie"), (r"(.)\1(ed|ing)$", r"\1")),
+)
 
 
 class Step(Struct):
@@ -33,7 +40,7 @@ class Expectation(Struct):
     verb: str
     slot: Slot
     types: list[str]  # who or what that usually is
-    before: list[Step]  # the best attested first
+    before: list[Step]  # the nearest first, and of those the best attested
     after: list[Step]
     unordered: list[tuple[str, Slot]]  # also befall the participant, at no usual time
 
@@ -46,6 +53,12 @@ class _Part(NamedTuple):
     role: int
 
 
+class _Placed(NamedTuple):
+    step: Step
+    earlier: bool  # than the event in question
+    between: int  # the participant's events that lie between the two
+
+
 def expect(
     result: SchemaSet, event: str, participant: str | None = None, category: str | None = None
 ) -> list[Expectation]:
@@ -56,7 +69,7 @@ def expect(
             "run `fabula schemas` on their texts again, with the same output folder"
         )
     chosen = named(result.categories, category)
-    verb = _lemma(" ".join(event.lower().split()), list(chosen.values()))
+    verb = _lemma(event, list(chosen.values()))
     parts: defaultdict[tuple[str, Slot], list[_Part]] = defaultdict(list)
     for name, some in chosen.items():
         for number, schema in enumerate(some.schemas):
@@ -88,17 +101,24 @@ def named(categories: dict[str, Category], name: str | None) -> dict[str, Catego
     return categories if name is None else {name: categories[name]}
 
 
-def _lemma(word: str, categories: list[Category]) -> str:
-    """A verb as the schemas list it, from any form that their passages show: "born" is "bear"."""
+def _lemma(event: str, categories: list[Category]) -> str:
+    """A verb as the schemas list it, from a regular form or one that their passages show."""
     schemas = [schema for category in categories for schema in category.schemas]
     verbs = {verb for schema in schemas for verb in schema.events}
-    if word in verbs:
-        return word
-    for passage in (passage for schema in schemas for passage in schema.examples):
-        for mark in passage.marks:
-            form = passage.text[mark.start - passage.start : mark.end - passage.start].lower()
-            if mark.role is None and word.split() == [form, *mark.verb.split()[1:]]:
-                return mark.verb
+    word = " ".join(event.lower().split())
+    form, space, particle = _HELPERS.sub("", word).partition(" ")
+    shown = (
+        mark.verb.partition(" ")[0]
+        for schema in schemas
+        for passage in (*schema.examples, *(p for pair in schema.order for p in pair.examples))
+        for mark in passage.marks
+        if mark.role is None
+        and passage.text[mark.start - passage.start : mark.end - passage.start].lower() == form
+    )
+    stems = chain([form], shown, (re.sub(*ending, form) for ending in _ENDINGS))
+    for verb in chain([word], (stem + space + particle for stem in stems)):
+        if verb in verbs:
+            return verb
     hint = did_you_mean(word, sorted(verbs))
     raise InputError(f"no schema has the event {word!r}{hint}; slots.csv lists the verbs")
 
@@ -114,23 +134,23 @@ def _types(parts: list[_Part], most: int = 8) -> list[str]:
 
 def _answer(category: str, verb: str, slot: Slot, parts: list[_Part]) -> Expectation:
     """Where schemas place a slot differently, the best evidence decides."""
-    steps = sorted(
-        (placed for part in parts for placed in _steps(verb, part)),
-        key=lambda placed: (placed[1].implied, placed[1].against - placed[1].support),
+    placed = sorted(
+        (one for part in parts for one in _steps(verb, part)),
+        key=lambda one: (one.step.implied, one.step.against - one.step.support),
     )
-    sides: dict[bool, list[Step]] = {True: [], False: []}
-    told = {(verb, slot)}
-    for earlier, step in steps:
-        if (step.verb, step.slot) not in told:
-            told.add((step.verb, step.slot))
-            sides[earlier].append(step)
+    best: dict[tuple[str, Slot], _Placed] = {}
+    for one in placed:
+        best.setdefault((one.step.verb, one.step.slot), one)
+    nearest = sorted(best.values(), key=lambda one: one.between)
+    before, after = ([x.step for x in nearest if x.earlier == side] for side in (True, False))
     others = dict.fromkeys(x for part in parts for x in part.schema.roles[part.role].slots)
-    unordered = [other for other in others if other not in told]
-    return Expectation(category, verb, slot, _types(parts), sides[True], sides[False], unordered)
+    unordered = [other for other in others if other not in {*best, (verb, slot)}]
+    return Expectation(category, verb, slot, _types(parts), before, after, unordered)
 
 
-def _steps(verb: str, part: _Part) -> Iterator[tuple[bool, Step]]:
-    """The role's other events that have a place, and whether it is before the verb."""
+def _steps(verb: str, part: _Part) -> Iterator[_Placed]:
+    """The role's other events that have a place."""
+    pairs = {(pair.before, pair.after) for pair in part.schema.order}
     slots = dict(part.schema.roles[part.role].slots)
     linked = {(link.cause, link.effect): link.support for link in part.schema.causes}
     for pair in part.schema.order:
@@ -139,7 +159,8 @@ def _steps(verb: str, part: _Part) -> Iterator[tuple[bool, Step]]:
             evidence = pair.support, pair.against, pair.implied
             links = linked.get((pair.before, pair.after), 0)
             step = Step(other, slots[other], part.number, *evidence, links, _shown(pair, part.role))
-            yield pair.after == verb, step
+            between = sum({(pair.before, x), (x, pair.after)} <= pairs for x in slots)
+            yield _Placed(step, pair.after == verb, between)
 
 
 def _shown(pair: Order, role: int) -> list[Passage]:

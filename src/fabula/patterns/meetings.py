@@ -38,6 +38,11 @@ class Meeting(NamedTuple):
         """As near as the pairs that the order model learnt from."""
         return self.band < 2
 
+    @property
+    def told(self) -> int:
+        """1 if the text has the events in the pair's order, and otherwise -1."""
+        return 1 if self.events[0] < self.events[1] else -1
+
 
 def slot_pairs(schema: Schema) -> dict[SlotPair, tuple[int, int]]:
     """The pairs in which two events may share a participant, each with the roles of its slots.

@@ -41,7 +41,7 @@ def add(
     rows = np.column_stack([*np.clip(odds, -_SUREST, _SUREST), linked]).tolist()
     found = []
     for meeting, cues, (order, plot, link) in zip(meetings, plain, rows, strict=True):
-        band, sign = meeting.band, 1 if meeting.events[0] < meeting.events[1] else -1
+        band, sign = meeting.band, meeting.told
         weighed = Cues(*(_PLAIN[band] * cue for cue in cues))._replace(
             dates=cues.dates,  # of which the models know nothing
             order_model=_ORDER[band] * order * sign,

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from fabula.corpus import Corpus
-from fabula.patterns import climax, meetings, witnesses
+from fabula.patterns import climax, meetings, telling, witnesses
 from fabula.patterns.meetings import Meeting, SlotPair
 from fabula.patterns.witnesses import MODELLED, PLAIN, Witness
 from fabula.progress import Progress, silent
@@ -20,7 +20,7 @@ from fabula.schemas.table import Events
 LEANS = 0.25  # log-odds; a document with less takes no side
 FIRM = 0.6  # the least strength of an ordered pair
 LEAST = 3  # documents for an order or a cause link
-LINKED = 0.35  # the least probability of a plot link
+LINKED = (0.35, 0.4)  # the least probability of a plot link within a sentence, and between two
 EXAMPLES = 2
 _PAIRS = 24_000  # shared among the categories by their sizes, which bounds the memory
 
@@ -63,8 +63,7 @@ class Vote(NamedTuple):
 
     @property
     def told_first(self) -> bool:
-        one, other = self.witness.meeting.events
-        return (one < other) == self.forward
+        return (self.witness.meeting.told > 0) == self.forward
 
 
 Votes = dict[Verbs, list[Vote]]
@@ -108,6 +107,9 @@ class Ordering:
         read = witnesses.read(self._corpus, queues, budgets, folder, jobs, progress)
         for schemas, found in self.categories:
             heard = {pair: [read[m] for m in some if m in read] for pair, some in found.items()}
+            distinct = {w.meeting: w for some in heard.values() for w in some}
+            shift = telling.habit(distinct.values())
+            heard = {pair: [telling.corrected(w, shift) for w in heard[pair]] for pair in heard}
             yield from ((schema, votes(schema, heard)) for schema in schemas)
 
 
@@ -161,14 +163,19 @@ def without_quotes(schema: Schema) -> Schema:
 
 
 def _cause(verbs: Verbs, cast: Sequence[Vote]) -> Cause | None:
-    """A link must be usual where the two events are told together, and not just occur."""
-    judged = [(link, vote) for vote in cast if (link := vote.witness.verdict.link) is not None]
-    linked = [(link, vote) for link, vote in judged if link >= LINKED and vote.odds >= LEANS]
-    unanimous = len(linked) == len(judged) > 1
-    if not unanimous and len(linked) < max(LEAST, len(judged) / 2):
-        return None
-    best = [vote for _, vote in sorted(linked, key=lambda item: -item[0])[:EXAMPLES]]
-    return Cause(*verbs, len(linked), len(judged), _examples(best, verbs))
+    """A link must be usual where one sentence tells both events, or else where two do.
+
+    The model is surer within a sentence, so the weak scores between sentences do not count there.
+    """
+    known = [(link, vote) for vote in cast if (link := vote.witness.verdict.link) is not None]
+    for apart, least in enumerate(LINKED):
+        judged = [(link, v) for link, v in known if bool(v.witness.meeting.band) == apart]
+        linked = [(link, vote) for link, vote in judged if link >= least and vote.odds >= LEANS]
+        unanimous = not apart and len(linked) == len(judged) > 1
+        if unanimous or len(linked) >= max(LEAST, len(judged) / 2):
+            best = [vote for _, vote in sorted(linked, key=lambda item: -item[0])[:EXAMPLES]]
+            return Cause(*verbs, len(linked), len(judged), _examples(best, verbs))
+    return None
 
 
 def _clearest(vote: Vote) -> tuple[bool, float]:

@@ -1,5 +1,6 @@
 """Reading the meetings of one document: the order, any plot link, and what to quote."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
@@ -22,6 +23,7 @@ class Verdict(Struct, array_like=True, gc=False):
     """What a document says of one meeting. It holds no text, so it can be kept anywhere."""
 
     cues: Cues
+    one_tense: bool  # neither event alone is foreseen, or in the present
     link: float | None  # the probability that the earlier leads to the later; None if not known
     passages: list[Offsets]  # one, or two if the sentences lie apart
     triggers: list[Offsets]  # of the two events
@@ -41,8 +43,8 @@ def judge(
     if not sound:
         return [None] * len(meetings)
     digest = stored.digest(sentence for meeting in sound for sentence in meeting.sentences)
-    plain = map(cues.weigh, cues.find(digest, sound, stored.text, date))
-    found = dict(zip(sound, plain, strict=True))
+    plain = dict(zip(sound, cues.find(digest, sound, stored.text, date), strict=True))
+    found = {meeting: cues.weigh(counts) for meeting, counts in plain.items()}
     links: dict[Meeting, float | None] = {}
     if read := [m for m, close in zip(meetings, closely, strict=True) if close and m in found]:
         if len(read) < len(sound):
@@ -59,7 +61,8 @@ def judge(
                 ends = (one, other) if sum(found[meeting]) > 0 else (other, one)
                 linked = any((link.cause, link.effect) == ends for link in given.plot_links)
                 links[meeting] = float(linked) if linked or meeting.near else None
-    return [_verdict(stored, m, found[m], links.get(m)) if m in found else None for m in meetings]
+    verdicts = {m: _verdict(stored, m, found[m], plain[m], links.get(m)) for m in sound}
+    return [verdicts.get(meeting) for meeting in meetings]
 
 
 def is_sound(stored: Stored, meeting: Meeting) -> bool:
@@ -86,11 +89,14 @@ def _given_order(given: Document, one: int, other: int) -> int | None:
     return cues.precedence(*dates) or ((one, other) in linked) - ((other, one) in linked) or None
 
 
-def _verdict(stored: Stored, meeting: Meeting, found: Cues, link: float | None) -> Verdict:
+def _verdict(
+    stored: Stored, meeting: Meeting, found: Cues, plain: Counter[str], link: float | None
+) -> Verdict:
     first, last = map(stored.sentence, sorted(meeting.sentences))
     passages = [Span(first.start, last.end)] if meeting.near else [first, last]
     return Verdict(
         Cues(*(round(cue, 2) for cue in found)),
+        not (plain["ahead"] or plain["present"]),
         link,
         [(span.start, span.end) for span in passages],
         [(span.start, span.end) for span in map(stored.trigger, meeting.events)],
