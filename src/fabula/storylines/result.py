@@ -34,7 +34,7 @@ class Passage(Struct, gc=False):
     text: str
 
 
-class Mention(Passage, omit_defaults=True):
+class Mention(Passage):
     sentence: int  # index into the storyline's sentences
     modality: Modality = "ACTUAL"
     negated: bool = False
