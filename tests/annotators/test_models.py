@@ -1,3 +1,4 @@
+import asyncio
 import socket
 
 import pytest
@@ -86,6 +87,15 @@ def test_an_interrupted_download_leaves_nothing_half_made(
     assert cached(tmp_path / "cache") == ({"config.cfg": "whole"} if before else {})
     assert {path.parent for path in fabula.fetch_models().values()} == {tmp_path / "cache"}
     assert cached(tmp_path / "cache") == WHOLE
+
+
+def test_a_server_that_says_nothing_is_given_up(tmp_path, monkeypatch):
+    monkeypatch.setenv("FABULA_CACHE", str(tmp_path))
+    monkeypatch.setattr(models, "find_spec", lambda name: None)
+    monkeypatch.setattr(models, "_PATIENCE", 0.01)
+    monkeypatch.setattr("rattler.Gateway.query", lambda *_, **__: asyncio.sleep(60))
+    with pytest.raises(ModelError, match=r"cannot fetch .*Timeout"):
+        fabula.fetch_models()
 
 
 def test_what_a_killed_download_or_copy_left_is_cleared(mirrors, tmp_path):

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import time
 from collections.abc import Callable, Sequence
 from functools import partial
 from importlib.util import find_spec
@@ -17,6 +18,7 @@ from fabula.interrupts import awaited
 WEIGHTS = Path(__file__).parents[1] / "weights"
 DEFAULT_PARSER = "en_core_web_sm"
 _VERSION = "3.8.0"
+_PATIENCE = 120  # seconds for the index; its client would wait for ever on a silent server
 _FETCHABLE = {"en_core_web_sm", "en_core_web_md", "en_core_web_lg", "en_core_web_trf"}
 
 
@@ -93,16 +95,22 @@ def session(model: bytes | Path) -> Any:
 
 
 def _fetch(name: str, scratch: Path) -> Path:
-    awaited(_download(name, scratch))
+    try:
+        awaited(_download(name, scratch))
+    finally:
+        time.sleep(0.2)  # rattler's threads panic if Python ends before they have left it
     return scratch / "package" / "site-packages" / name / f"{name}-{_VERSION}"
 
 
 async def _download(name: str, scratch: Path) -> None:
+    import asyncio
+
     from rattler import Client, Gateway
     from rattler.package_streaming import download_and_extract
 
-    found = await Gateway(cache_dir=scratch / "index").query(
-        ["conda-forge"], ["noarch"], [f"spacy-model-{name} =={_VERSION}"], recursive=False
-    )
+    async with asyncio.timeout(_PATIENCE):
+        found = await Gateway(cache_dir=scratch / "index").query(
+            ["conda-forge"], ["noarch"], [f"spacy-model-{name} =={_VERSION}"], recursive=False
+        )
     record = found[0][0]
     await download_and_extract(Client(), record.url, scratch / "package", record.sha256)
