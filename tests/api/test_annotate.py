@@ -2,11 +2,13 @@ import gc
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pandas as pd
 import pytest
 
 import fabula
+from fabula.annotators.pipeline import Pipeline
 from fabula.api import evaluate
 from fabula.errors import InputError
 
@@ -84,3 +86,12 @@ def test_the_shipped_models_keep_their_scores(corpora, task, gold, floor):
     assert own.interval[0] < own.f1 < own.interval[1]
     assert own.f1 >= floor > min(row.f1 for row in others)
     assert all("gold" not in origins for origins in result.models.values())
+
+
+def test_a_stored_parse_must_be_by_the_parser_named_but_not_by_this_release(monkeypatch):
+    stored = Path(__file__).parents[1] / "corpus" / "format-1"
+    monkeypatch.setattr(Pipeline, "_parser_origin", "en_core_web_sm 3.8.0")
+    assert len(fabula.annotate(stored, parser="mine")) == 2
+    monkeypatch.setattr(Pipeline, "_parser_origin", "en_core_web_trf 3.8.0")
+    with pytest.raises(InputError, match=r"another parse \(en_core_web_sm"):
+        fabula.annotate(stored, parser="mine")

@@ -191,10 +191,13 @@ class _Request:
                 f"--{given[0].replace('_', '-')} says how to read files, and a stored corpus has "
                 f"been read; {cure} so that nothing is annotated twice"
             )
-        parsers = {x for corpus in self.stored for x in corpus.layers.get("dependencies", ())}
-        chosen = self.pipeline.parser != DEFAULT_PARSER
-        if chosen and (others := parsers - {GOLD, self.pipeline.origin("dependencies")}):
-            raise InputError(f"the stored corpus has another parse ({min(others)}); {cure}")
+        if self.pipeline.parser == DEFAULT_PARSER:
+            return
+        # An origin ends with the release of fabula's repairs, which the user does not choose.
+        wanted = self.pipeline.origin("dependencies").partition(", fabula")[0]
+        for origin in (x for corpus in self.stored for x in corpus.layers.get("dependencies", ())):
+            if origin.partition(", fabula")[0] not in (GOLD, wanted):
+                raise InputError(f"the stored corpus has another parse ({origin}); {cure}")
 
     def _documents(self, notes: formats.Notes) -> Iterable[Document]:
         if not self.stored:
