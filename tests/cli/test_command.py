@@ -114,3 +114,9 @@ def test_a_terminal_shows_progress_and_the_result_stays_clean(folder):
         assert process.stdout.read() == b"12 documents in corpus; 12 new or changed.\n", shown
     assert b"Working" in shown and b"Annotating" in shown
     assert shown.rfind(b"\x1b[?25h") > shown.rfind(b"\x1b[?25l")  # the cursor is back
+
+
+def test_one_long_text_gets_the_option_that_cuts_it(fabula, tmp_path):
+    (tmp_path / "book.txt").write_text("The miller sold a cow to the king." + " " * 30_000)
+    _, _, err = fabula("schemas", tmp_path / "book.txt", "-o", tmp_path / "out", "--no-order")
+    assert "--split headings" in err

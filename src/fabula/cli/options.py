@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 _NAMED = 20  # files named for each cause; a result lists them all
 _EXPLAINED = 3  # small categories that each get a line
+_LONG = 30_000  # characters, more than an article or a tale usually has
 _WORK = "Annotation and workers"  # a heading in the help
 
 Output = Annotated[Path, Option("--output", "-o", metavar="DIR", help="The folder to save in.")]
@@ -113,7 +114,15 @@ class Input:
         with progress_bars() as progress:
             corpus = corpus_for(self.paths, output, layers, progress=progress, **self.options())
         warn_of_input(corpus)
+        if len(corpus) == 1 and not self.split and _length(corpus) > _LONG:
+            warn("This is one long text. If it holds several, cut it with --split headings.")
         return corpus
+
+
+def _length(corpus: "Corpus") -> int:
+    return sum(
+        len(text) for batch in corpus.batches(["text"]) for text in batch["text"].to_pylist()
+    )
 
 
 def with_input(command: Callable[..., None], less: Sequence[str] = ()) -> Callable[..., None]:
