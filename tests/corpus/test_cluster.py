@@ -99,6 +99,11 @@ def tasks(monkeypatch):
     return done
 
 
+@pytest.fixture(autouse=True)
+def patience(monkeypatch):
+    monkeypatch.setattr(cluster, "_CONNECTING", 120)
+
+
 @pytest.fixture
 def a_shard_each(monkeypatch):
     monkeypatch.setattr(update, "_SHARD_CHARACTERS", (1, 1))
@@ -122,18 +127,22 @@ def demo(name, count):
 
 
 @pytest.mark.parametrize(
-    ("analysis", "documents", "layers"),
+    ("analysis", "documents", "table"),
     [
-        ("induce_schemas", formulas.documents, "participants"),
-        ("measure_homogeneity", formulas.documents, "participants"),
-        ("build_storylines", lambda: demo("courts", 20)[12:], "all"),
+        ("induce_schemas", formulas.documents, "order"),
+        ("measure_homogeneity", formulas.documents, "stability"),
+        ("build_storylines", lambda: demo("courts", 18)[12:], "links"),
+        ("learn_morphology", lambda: demo("tales", 3), "functions"),
     ],
 )
-def test_an_analysis_gives_the_local_result(dask, tmp_path, tasks, analysis, documents, layers):
-    corpus = fabula.annotate(documents(), tmp_path / "corpus", layers=layers, jobs=1)
-    spread = getattr(fabula, analysis)(corpus, tmp_path / "out", scheduler=dask.address)
-    assert tasks
-    assert spread.to_json() == getattr(fabula, analysis)(corpus, jobs=1).to_json()
+def test_an_analysis_gives_the_local_result(
+    dask, tmp_path, monkeypatch, analysis, documents, table
+):
+    with monkeypatch.context() as patch:
+        patch.setattr(parallel, "one_thread", lambda: pytest.fail("a task was done locally"))
+        spread = getattr(fabula, analysis)(documents(), tmp_path, scheduler=dask.address)
+    assert len(spread.to_frame(table))
+    assert spread.to_json() == getattr(fabula, analysis)(documents(), jobs=1).to_json()
 
 
 def test_the_command_takes_a_scheduler(dask, tmp_path):
@@ -189,19 +198,17 @@ def test_results_come_in_order_and_items_are_taken_as_needed(dask):
 
 def test_a_worker_that_dies_costs_nothing(dask, tmp_path, a_shard_each):
     """This comes last of those that share the cluster."""
-    doomed, mark = dask.processes[-1], tmp_path / "died"
-    pid = doomed.pid
+    mark, caller = tmp_path / "died", os.getpid()
 
     def types(document):
-        if os.getpid() == pid:
+        if document.id == "5" and os.getpid() != caller and not mark.exists():
             mark.touch()
             os._exit(1)
-        time.sleep(0.1)
         return ["thing"] * len(document.entities)
 
     options = {"annotators": {"types": types}}
     corpus = fabula.annotate(TEXTS, tmp_path / "out", scheduler=dask.address, **options)
-    assert (mark.exists(), doomed.wait(10)) == (True, 1)
+    assert mark.exists()
     assert corpus.summary.annotated == len(list(tmp_path.glob("out/shards/*"))) == len(TEXTS)
     assert list(corpus) == list(fabula.annotate(TEXTS, jobs=1, **options))
 

@@ -1,19 +1,15 @@
 import json
 import pickle
 import random
-import shutil
 import sys
-from pathlib import Path
 
 import pyarrow.parquet as pq
 import pytest
 
 from fabula.annotators import pipeline
-from fabula.annotators.layers import erase
 from fabula.annotators.pipeline import SCHEMA_LAYERS, Pipeline
 from fabula.corpus import Corpus, shards, update, write_corpus
 from fabula.document import Document
-from fabula.document.validation import problems
 from fabula.errors import InputError, StoreError
 
 TEXTS = {
@@ -224,27 +220,3 @@ def test_no_object_is_kept_for_each_document(tmp_path, monkeypatch):
     objects(200)
     few = objects(300)
     assert objects(3000) - few < 1500
-
-
-def test_a_corpus_of_format_1_opens_whole():
-    """The folder holds two model-written texts. It must never be written again."""
-    dam, tale = Corpus.open(Path(__file__).with_name("format-1"))
-    assert (dam.title, dam.date, dam.categories) == ("Dam fails", "2021-07-15", ["news"])
-    assert "2021-07-12" in [time.value for time in dam.times]
-    assert dam.text[dam.quotes[0].speaker :] == "Reed."
-    assert [event.lemma for event in tale.events] == ["carry", "kill", "marry"]
-    assert [list(problems(document)) for document in (dam, tale)] == [[], []]
-
-
-def test_a_corpus_of_format_1_is_updated_to_what_a_fresh_run_gives(tmp_path):
-    shutil.copytree(Path(__file__).with_name("format-1"), tmp_path / "old")
-    old = list(Corpus.open(tmp_path / "old"))
-    texts = [
-        Document(**{name: getattr(d, name) for name in ("text", *shards.METADATA)}) for d in old
-    ]
-    texts += documents()
-    updated = write_corpus(texts, tmp_path / "old", Pipeline())
-    fresh = write_corpus(texts, tmp_path / "fresh", Pipeline())
-    for document, expected in zip(updated, fresh, strict=True):
-        erase(document, document.layers.keys() - expected.layers.keys())
-        assert document == expected

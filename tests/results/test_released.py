@@ -1,27 +1,31 @@
-"""Results that fabula 0.1.0 saved, from the model-written demo texts. Never write them again."""
+"""What each release saved, from model-written texts (see freeze.py). Never write it again."""
 
 import csv
 import json
 import shutil
 from pathlib import Path
 
+import msgspec
+import pyarrow.parquet as pq
 import pytest
 
 import fabula
+from fabula.document.validation import problems
 from fabula.errors import StoreError
 
-SAVED = Path(__file__).with_name("0.1.0")
+RELEASES = sorted(Path(__file__).parent.glob("[0-9]*"))
 KINDS = {
     "schemas": "Schemas",
     "homogeneity": "Homogeneity",
     "storyline": "Storylines",
     "morphology": "Morphology",
 }
-pytestmark = pytest.mark.parametrize("name", KINDS)
+each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
+each_kind = pytest.mark.parametrize("name", KINDS)
 
 
-def load(name, folder=None):
-    return getattr(fabula, KINDS[name]).load(folder or SAVED / name)
+def load(name, folder):
+    return getattr(fabula, KINDS[name]).load(folder)
 
 
 def like(old, new):
@@ -38,26 +42,60 @@ def rows(path):
         return list(csv.DictReader(file))
 
 
-def test_it_loads_whole(name):
-    old = json.loads((SAVED / name / "result.json").read_bytes())
-    assert old["fabula_version"] == "0.1.0"
-    assert like(old, json.loads(load(name).to_json())) == old
+@each_release
+def test_a_corpus_opens_whole(release):
+    def stored(path):
+        return pq.read_table(release / "corpus" / path).to_pylist(maps_as_pydicts="strict")
+
+    content = {row["key"]: row for row in stored("shards")}
+    for row, document in zip(
+        stored("catalog.parquet"), fabula.Corpus.open(release / "corpus"), strict=True
+    ):
+        old = {
+            k: v
+            for k, v in (content[row["key"]] | row).items()
+            if k not in ("key", "basis", "shard")
+        }
+        assert like(old, msgspec.to_builtins(document)) == old
+        assert document.events
+        assert not list(problems(document))
 
 
-def test_it_renders_and_gives_the_tables_that_it_gave(name, tmp_path):
-    result = load(name)
+@each_release
+def test_a_corpus_is_updated_to_what_a_fresh_run_gives(release, tmp_path):
+    shutil.copytree(release / "corpus", tmp_path / "old")
+    old = fabula.Corpus.open(tmp_path / "old")
+    texts = [fabula.Document(id=d.id, text=d.text, title=d.title, date=d.date) for d in old]
+    texts.append(fabula.Document(id="new", text="Ann sold her farm."))
+    updated = fabula.annotate(texts, tmp_path / "old", layers="all", jobs=1)
+    assert list(updated) == list(fabula.annotate(texts, layers="all", jobs=1))
+
+
+@each_release
+@each_kind
+def test_a_result_loads_whole(release, name):
+    old = json.loads((release / name / "result.json").read_bytes())
+    assert old["fabula_version"] == release.name
+    assert like(old, json.loads(load(name, release / name).to_json())) == old
+
+
+@each_release
+@each_kind
+def test_a_result_renders_and_gives_the_tables_that_it_gave(release, name, tmp_path):
+    result = load(name, release / name)
     result.save(tmp_path)
-    assert "fabula 0.1.0" in (tmp_path / "report.html").read_text(encoding="utf-8")
-    for table in (SAVED / name).glob("*.csv"):
+    assert f"fabula {release.name}" in (tmp_path / "report.html").read_text(encoding="utf-8")
+    for table in (release / name).glob("*.csv"):
         old = rows(table)
         assert like(old, rows(tmp_path / table.name)) == old, table.name
         assert len(result.to_frame(table.stem)) == len(old)
 
 
+@each_kind
 def test_a_newer_result_is_neither_read_nor_replaced(name, tmp_path):
-    shutil.copytree(SAVED / name, tmp_path / name)
-    path = tmp_path / name / "result.json"
-    path.write_text(json.dumps(json.loads(path.read_bytes()) | {"format_version": 99}))
-    for attempt in (lambda folder: load(name, folder), load(name).save):
+    saved = RELEASES[0] / name
+    newer = json.loads((saved / "result.json").read_bytes()) | {"format_version": 99}
+    (tmp_path / "result.json").write_text(json.dumps(newer))
+    for attempt in (lambda folder: load(name, folder), load(name, saved).save):
         with pytest.raises(StoreError, match="upgrade fabula"):
-            attempt(tmp_path / name)
+            attempt(tmp_path)
