@@ -39,6 +39,15 @@ def test_a_name_and_its_noun_are_one_character():
     assert found["troll"] == ["troll", "troll"]
 
 
+def test_a_character_is_not_renamed_by_a_figure_of_speech():
+    text = "Jack ran home. Jack hid the gold. Before you could say it, Jack Robinson was asleep."
+    assert list(words(text)) == ["Jack"]
+
+
+def test_a_name_keeps_a_hyphenated_word_whole():
+    assert "three-headed dragon" in words("The three-headed dragon ate the sheep and flew away.")
+
+
 def test_a_title_that_two_bear_joins_neither():
     found = words("Prince Ivan rode north. Prince Peter rode south. The prince was late.")
     assert {"Prince Ivan", "Prince Peter", "prince"} <= found.keys()

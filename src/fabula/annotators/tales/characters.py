@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from fabula.annotators.features import quote_numbers
+from fabula.annotators.gender import FIRST_NAMES
 from fabula.annotators.tales.aliases import Aliases, is_noun, pronoun_gender
 from fabula.annotators.tree import Tree
 from fabula.annotators.wordnet import wordnet
@@ -138,12 +139,24 @@ def _name(tree: Tree, heads: list[int], words: set[str]) -> str:
     nouns = [head for head in heads if is_noun(tree, head)]
     below = [child for head in nouns for child in tree.children[head]]
     nouns += [t for t in below if tree.relation[t] == "appos" and tree.lower[t] in words]
-    proper = [h for h in nouns if tree.tag[h] == "NNP" and tree.lower[h] not in wordnet().beings]
+    proper = [head for head in nouns if _is_name(tree, head)]
     word = Counter(tree.lower[head] for head in proper or nouns).most_common(1)[0][0]
-    forms = []
-    for head in nouns:
-        if tree.lower[head] == word:
-            before = head - 1
-            joined = before in tree.children[head] and tree.relation[before] in ("amod", "compound")
-            forms.append(" ".join(tree.words[before if joined else head : head + 1]))
+    forms = [_form(tree, head) for head in nouns if tree.lower[head] == word]
     return Counter(forms).most_common(1)[0][0]
+
+
+def _is_name(tree: Tree, token: int) -> bool:
+    """A title is no name, but "Jack" is one although WordNet has it for a sailor."""
+    word = tree.lower[token]
+    common = word == tree.words[token] or (word in wordnet().beings and word not in FIRST_NAMES)
+    return tree.tag[token] == "NNP" and not common
+
+
+def _form(tree: Tree, head: int) -> str:
+    """With the whole of the word that qualifies it: "three-headed dragon"."""
+    start = head - 1
+    if start not in tree.children[head] or tree.relation[start] not in ("amod", "compound"):
+        return tree.words[head]
+    while start > 1 and tree.words[start - 1] == "-":
+        start -= 2
+    return f"{''.join(tree.words[start:head])} {tree.words[head]}"
