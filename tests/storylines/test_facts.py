@@ -3,12 +3,14 @@
 import networkx as nx
 import pandas as pd
 import pytest
-from news import build
+from news import build, report
 
 import fabula
 from fabula.annotators import triggers
 from fabula.annotators.pipeline import STORY_LAYERS, Pipeline
 from fabula.document import GOLD, Document
+from fabula.storylines.articles import read_article
+from fabula.storylines.dates import occasions
 from fabula.storylines.result import Settings
 
 DATE = "2021-07-15"
@@ -92,6 +94,14 @@ def test_negation(text, word):
 )
 def test_other_days_or_names_make_other_events(text, word, count):
     assert len(told(text, word)) == count
+
+
+@pytest.mark.parametrize(("news", "joins"), [("struck", False), ("shook", True)])
+def test_the_verb_of_the_news_is_not_dated_by_the_background(news, joins):
+    text = f"A quake [{news}=a] Varda. It [struck=b] inland. A far greater one [struck=c] in 2004."
+    article = read_article(report("a", text, times="2004 INCLUDES c", date=DATE))
+    undated, old = occasions([(article, mention) for mention in article.mentions[1:]])
+    assert (undated == old) == joins
 
 
 def test_opposites_stay_apart():

@@ -1,7 +1,9 @@
 """Labels say what a sentence says, and no more."""
 
 import pytest
-from news import report, story
+from news import event, report, story
+
+from fabula.storylines.labels import repeats
 
 
 @pytest.mark.parametrize(
@@ -45,3 +47,12 @@ def test_of_several_mentions_the_plainest_gives_the_label():
     (event,) = found.events
     assert event.label == "old bridge collapsed into river"
     assert (event.mentions[0].document, event.sources) == ("b", 3)
+
+
+def test_that_a_quake_happened_repeats_the_quake():
+    found = story(
+        report("a", "A [quake=q] struck a remote farming valley."),
+        report("b", "The powerful quake [struck=s] northern Varda. The quake [broke=b] a dam."),
+    )
+    assert repeats(event(found, "struck"), event(found, "quake"))
+    assert not repeats(event(found, "broke"), event(found, "quake"))

@@ -19,6 +19,7 @@ _APART = [
         "arrest detain jail capture kidnap | release free",
         "arrest | kidnap abduct",
         "die death kill | injure injury wound | bury burial funeral | survive",
+        "shoot shooting | injure injury wound",
         "approve approval accept uphold | reject rejection overturn quash",
         "admit confess | deny denial",
         "rise increase climb | fall decrease drop decline",

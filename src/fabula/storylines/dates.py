@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from fabula.storylines.articles import SURE, Anchor, Article, Mention
@@ -103,7 +104,8 @@ def occasions(places: Sequence[Place]) -> list[int]:
     """Number the mentions of a cluster by occasion: this quake is not the one of 2004.
 
     Stated dates that lie far apart are different occasions. So is the news of undated articles,
-    unless their openings state its date. Other mentions go by their inferred date, or with most.
+    unless their openings state its date. Other mentions go by their inferred date, or with the
+    latest news if they have its verb, or with most.
     """
     own = [next((days for days, a in _anchors(*place) if a.stated), None) for place in places]
     spans: list[Period] = []
@@ -124,7 +126,26 @@ def occasions(places: Sequence[Place]) -> list[int]:
     usual = max(told, key=told.count)
     if openings and set(openings) == {None} and _is_other_news(places, spans[usual]):
         usual = len(spans)
+    elif None in found:
+        news = _news_since(places, spans[usual])
+        for number, (_, mention) in enumerate(places):
+            if found[number] is None and mention.lemma in news:
+                found[number] = len(spans)
     return [usual if n is None else n for n in found]
+
+
+def _news_since(places: Sequence[Place], days: Period) -> set[str]:
+    """The verbs of the news in articles from long after `days`.
+
+    If a quake "struck" today, an undated "struck" further down is not of the quake in 2004.
+    """
+    later = {a.id: a for a, _ in places if a.day and a.day.first > days.last + RECENT}
+    return {
+        mention.lemma
+        for article in later.values()
+        for mention in takewhile(article.opens_with, article.mentions)
+        if article.is_news(mention) and not agrees((article, mention), days)
+    }
 
 
 def _is_other_news(places: Sequence[Place], days: Period) -> bool:

@@ -8,6 +8,7 @@ from functools import lru_cache
 from fabula.storylines.articles import Article, Mention
 from fabula.storylines.dates import agrees
 from fabula.storylines.pairs import Place
+from fabula.storylines.phrases import HAPPEN
 from fabula.storylines.relations import Period
 from fabula.storylines.result import Event
 
@@ -19,23 +20,9 @@ _HEDGED = re.compile(
     re.IGNORECASE,
 )
 _NEGATED = re.compile(r"\b(no|not|never|neither|nor|none|without|nobody|nothing)\b|n.t\b", re.I)
-_EMPTY = {"a", "an", "the", "of", "in", "on", "at", "to", "for", "with", "by", "from", "into", "s"}
-_EMPTY |= {"and", "or", "his", "her", "its", "their", "is", "are", "was", "were", "be", "been"}
-_EMPTY |= {
-    "being",
-    "has",
-    "have",
-    "had",
-    "he",
-    "she",
-    "it",
-    "they",
-    "we",
-    "i",
-    "you",
-    "him",
-    "them",
-}
+_FUNCTION_WORDS = """a an the of in on at to for with by from into s and or his her its their is are
+was were be been being has have had he she it they we i you him them"""
+_EMPTY = frozenset(_FUNCTION_WORDS.split())
 
 
 @lru_cache(maxsize=4096)
@@ -100,4 +87,9 @@ def title(articles: Sequence[Article], climax: Event | None) -> str:
 def repeats(event: Event, other: Event) -> bool:
     """Whether a reader who has seen the label of `other` would learn next to nothing new."""
     own, known = content(event.label), content(other.label)
-    return len(own - known) <= len(own) // 4 and content(event.mentions[0].text) <= known
+    # In "the quake struck Aceh", the verb is no event beside the quake.
+    happens = event.mentions[0].lemma in HAPPEN and any(
+        content(mention.text) & own for mention in other.mentions if not mention.verb
+    )
+    little = happens or len(own - known) <= len(own) // 4
+    return little and content(event.mentions[0].text) <= known

@@ -30,7 +30,7 @@ _WHOLE = re.compile(
     r"(?:\d ?\. ?\d\d?\b|\d{1,3}(?: ?, ?\d{3}\b)+|\d+)(?:[.,:]\d+)*"
     r"(?: ?%| (?:[mb]|tr)illion\b|\w+)?|\w+(?=-\w))(?:-\w+)*"
 )
-_HAPPEN = {"strike", "hit", "rock", "shake", "jolt", "rattle", "sweep", "erupt", "break", "occur"}
+HAPPEN = {"strike", "hit", "rock", "shake", "jolt", "rattle", "sweep", "erupt", "break", "occur"}
 _ACCUSE = PROCEEDINGS | {"convict", "deny", "admit", "blame", "guilty"}
 _CHARGES = ("of", "for", "with", "to")
 _ASIDES = {"according", "after", "before", "during", "since", "despite", "like", "until", "ago"}
@@ -97,7 +97,7 @@ class Phraser:
         if tree.relation[head] in ("compound", "amod") and tree.head[head] > head:
             self._doubt += 0.9  # "the shooting victim": the phrase is not about the event
             parts = [self._noun(tree.head[head], min(trigger))]
-        elif tree.relation[head] == "subj" and tree.lemma[governor := tree.head[head]] in _HAPPEN:
+        elif tree.relation[head] == "subj" and tree.lemma[governor := tree.head[head]] in HAPPEN:
             parts = self._clause(governor, range(governor, governor + 1))  # "quake struck Aceh"
         elif tree.is_verb(head) or tree.child(head, "cop") or tree.relation[head] == "xcomp":
             parts = self._clause(head, trigger)
