@@ -138,6 +138,11 @@ def test_a_name_that_is_taken_for_an_event_is_not_seen(name):
     assert kinds.full_signature(named) == kinds.full_signature(plain)
 
 
+def test_a_word_that_opens_its_sentence_is_no_name():
+    told = story(report("a", 'The dam [collapsed=c]. "[Aftershocks=a] followed," he said.'))
+    assert "aftershock" in kinds.signature(told)
+
+
 def test_a_noun_may_be_of_another_family_than_its_verb():
     def of(text, lemma, verb):
         return family(Mention("a", 0, len(text), text, 0, lemma=lemma, verb=verb))

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import msgspec
 
-from fabula.patterns.families import TABLE
+from fabula.patterns.families import TABLE, Table
 from training.morphology.wordnet import reader, spelled
 
 EVENTS = {"act", "event", "process", "phenomenon", "state", "communication", "feeling"}
@@ -100,7 +100,7 @@ def verb_of(noun: str, senses: list) -> str | None:
     return None
 
 
-def build(wordnet) -> tuple[dict[str, str], dict[str, str]]:
+def build(wordnet) -> Table:
     verbs = synonyms(dict(lemmas(wordnet, "v")))
     known = dict(lemmas(wordnet, "n"))
     events = {
@@ -120,7 +120,10 @@ def build(wordnet) -> tuple[dict[str, str], dict[str, str]]:
         for word, pos in words:
             if pos or word not in verbs:
                 tables[pos or "n"][word] = name
-    return nouns, verbs
+    above = {
+        n: sorted(senses[0].synset().hypernyms()) for n, senses in known.items() if " " not in n
+    }
+    return Table(nouns, verbs, {noun: some[0].offset() for noun, some in above.items() if some})
 
 
 if __name__ == "__main__":

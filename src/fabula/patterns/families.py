@@ -1,7 +1,7 @@
 """Families of words for one kind of event: "buy", "purchase" and "acquisition".
 
 Patterns see a mention only as its family, and no name can pass for one. The table is closed and has
-none of WordNet's proper nouns, and a word written with a capital is not looked up.
+none of WordNet's proper nouns, and a word with a capital is looked up only if it opens a sentence.
 """
 
 import gzip
@@ -9,10 +9,10 @@ import math
 import re
 from collections import defaultdict
 from functools import cache
+from typing import NamedTuple
 
 import msgspec
 
-from fabula.annotators.wordnet import wordnet
 from fabula.storylines import terms
 from fabula.storylines.network import FOLDER
 from fabula.storylines.result import Mention
@@ -22,30 +22,40 @@ _PLURALS = ("s", ""), ("es", ""), ("ies", "y"), ("men", "man")
 _PHRASE = 2.0  # how much rarer "take over" is taken to be than "take"
 
 
+class Table(NamedTuple):
+    """`training/storylines/families.py` builds it."""
+
+    nouns: dict[str, str]  # the family of each
+    verbs: dict[str, str]
+    classes: dict[str, int]  # of any common noun, the offset of its first sense's hypernym
+
+
 def word(mention: Mention) -> str | None:
     """The entry of the table that a mention is a form of."""
-    if not mention.text.islower():
+    text = mention.text[0].lower() + mention.text[1:] if mention.initial else mention.text
+    if not text.islower():
         return None
-    rest = mention.text.split()[1:]
-    forms = [" ".join([mention.lemma.partition(" ")[0], *rest]), mention.lemma, mention.text]
+    rest = text.split()[1:]
+    forms = [" ".join([mention.lemma.partition(" ")[0], *rest]), mention.lemma, text]
     forms.append(re.sub(r"(\w)\1?e$", r"\1", mention.lemma))  # the parser's "gutte" for "gutted"
-    return next((form for form in forms if any(form in table for table in _tables())), None)
+    return next((form for form in forms if form in _table().nouns or form in _table().verbs), None)
 
 
 def family(mention: Mention) -> str | None:
     """A noun may differ from its verb: "the fire" is no case of firing anyone."""
     found = word(mention)
-    nouns, verbs = _tables()
+    nouns, verbs, _ = _table()
     first, second = (verbs, nouns) if mention.verb else (nouns, verbs)
     return found and (first.get(found) or second[found])
 
 
-def role(noun: str) -> str | None:
-    """The singular of a common noun for a person or an animal, by the same two guards."""
+def role(noun: str) -> tuple[str, int] | None:
+    """The singular of a common noun and its class, by the same two guards."""
     if not noun.islower():
         return None
-    forms = noun, *(re.sub(f"{plural}$", single, noun) for plural, single in _PLURALS)
-    return next((form for form in forms if form in wordnet().beings), None)
+    classes = _table().classes
+    forms = *(re.sub(f"{s}$", single, noun) for s, single in _PLURALS if noun.endswith(s)), noun
+    return next(((form, classes[form]) for form in forms if form in classes), None)
 
 
 @cache
@@ -56,15 +66,13 @@ def rarity(name: str) -> float:
 
 
 @cache
-def _tables() -> tuple[dict[str, str], dict[str, str]]:
-    """The family of each noun, and of each verb. `training/storylines/families.py` builds them."""
-    data = gzip.decompress(TABLE.read_bytes())
-    return msgspec.json.decode(data, type=tuple[dict[str, str], dict[str, str]])
+def _table() -> Table:
+    return msgspec.json.decode(gzip.decompress(TABLE.read_bytes()), type=Table)
 
 
 @cache
 def _members() -> dict[str, list[str]]:
     members = defaultdict(list)
-    for entry, name in sorted({*_tables()[0].items(), *_tables()[1].items()}):
+    for entry, name in sorted({*_table().nouns.items(), *_table().verbs.items()}):
         members[name].append(entry)
     return members

@@ -17,7 +17,7 @@ from fabula.storylines.result import Storyline
 KIN = 0.24  # the least mean cosine between two groups of one kind, were they told in full
 _PARTIAL = 1.5  # articles that tell half of a story
 _MOST = 40  # events that show a story's kind, and links, so that a long story is not like all
-_LESSER = 0.5  # the weight of the links, and of the roles, beside that of the events
+_LESSER = 0.5  # the weight of the links, and of the classes of nouns, beside that of the events
 _NEIGHBOURS, _CANDIDATES = 3, 20  # that show how crowded it is round a story; that may be nearest
 _CELLS = 1_000_000  # cosines held at once
 
@@ -46,14 +46,17 @@ def signature(story: Storyline, most: int | None = _MOST) -> Signature:
 
 
 def full_signature(story: Storyline) -> Signature:
-    """With the lesser events too, and the roles of those who take part: "deputy", "pirate"."""
-    roles: defaultdict[str, float] = defaultdict(float)
+    """With the lesser events too, and who or what takes part: "pirate", "tanker", and any ship."""
+    roles: defaultdict[tuple[str, int], float] = defaultdict(float)
     for event in story.events:
-        for phrase in event.participants:
-            for name in filter(None, map(role, phrase.split()[-2:])):
-                roles[name] += event.importance * math.sqrt(event.sources)
-    by_role = {(name,): math.sqrt(weight) * terms.rarity(name) for name, weight in roles.items()}
-    return dict([*signature(story, None).items(), *_scaled(by_role, _LESSER, None)])
+        for found in filter(None, (role(one.rpartition(" ")[2]) for one in event.participants)):
+            roles[found] += event.importance * math.sqrt(event.sources)
+    by_noun = {(noun,): math.sqrt(w) * terms.rarity(noun) for (noun, _), w in roles.items()}
+    by_class: defaultdict[int, float] = defaultdict(float)
+    for noun, above in roles:
+        by_class[above] += by_noun[noun,]
+    cast = *_scaled(by_noun, 1, None), *_scaled(by_class, _LESSER, None)
+    return dict([*signature(story, None).items(), *cast])
 
 
 def _scaled(

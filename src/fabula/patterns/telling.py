@@ -12,9 +12,7 @@ from msgspec.structs import replace
 
 from fabula.patterns.witnesses import Witness
 
-_PRIOR = (
-    2  # the cost of a unit of log-odds: a few dates change nothing, and a dozen may change much
-)
+_PRIOR = 2  # the cost of a unit of log-odds: a few dates change nothing, and a dozen may do much
 _SHIFTS = np.arange(-120, 121) / 20
 
 

@@ -135,7 +135,8 @@ class _Sentences:
         start, end, event = mention.span.start, mention.span.end, mention.event
         sentence = self.number(article, mention.sentence)
         text, modality = article.text[start:end], event.modality or "ACTUAL"
-        head = mention.lemma, mention.tag.startswith("VB")
+        before = article.text[article.sentences[mention.sentence].start : start]
+        head = mention.lemma, mention.tag.startswith("VB"), not any(map(str.isalnum, before))
         return Mention(article.id, start, end, text, sentence, modality, mention.negated, *head)
 
     def claims(self, evidence: Iterable[Evidence]) -> list[Claim]:

@@ -40,6 +40,7 @@ class Mention(Passage):
     negated: bool = False
     lemma: str = ""  # of its head, with any particle: "break out"
     verb: bool = False  # its head is one
+    initial: bool = False  # it opens its sentence, so a capital makes no name of it
 
 
 class Dating(Struct, gc=False):
