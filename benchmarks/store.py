@@ -1,37 +1,50 @@
-"""What the store itself costs as a corpus grows: one-line documents, and no layers.
+"""What reading and storing cost as a corpus grows: generated documents, and no layers.
 
 python benchmarks/store.py
 """
 
+import csv
+import random
 import tempfile
+import zipfile
+from collections.abc import Iterator
 from pathlib import Path
 
 from measure import measure, table
 
-SIZES = 38_800, 388_000
+WORDS = "the dam failed on Monday and “nobody” in that valley had been warned of it".split()  # noqa: SIM905
+RUNS = [("csv", 4400, 900), ("csv", 44_000, 900), ("zip", 44_000, 900), ("csv", 388_000, 8)]
 WRITE = """
 import sys
+from fabula import formats
 from fabula.corpus import write_corpus
-from fabula.document import Document
-documents = (
-    Document(
-        id=f"{n * 7919 % int(sys.argv[1]):07}", text=f"Text number {n} of the archive.",
-        title=f"Title {n}", categories=[f"c{n % 8}"], date="2001-02-03", source=f"archive/{n}.xml",
-    )
-    for n in range(int(sys.argv[1]))
-)
-write_corpus(documents, sys.argv[2], jobs=1)
+write_corpus(formats.read(sys.argv[1], formats.ReadOptions(), formats.Notes()), sys.argv[2], jobs=1)
 """
 
 
-def main() -> None:
-    with tempfile.TemporaryDirectory() as scratch:
-        costs = ((size, measure("-c", WRITE, size, Path(scratch, str(size)))) for size in SIZES)
-        table(
-            ("Documents", "CPU time", "Peak memory"),
-            ((f"{size:,}", f"{cost.cpu:.0f} s", f"{cost.memory:.2f} GB") for size, cost in costs),
-        )
+def generate(path: Path, documents: int, words: int) -> None:
+    chance = random.Random(0)
+    bodies = [" ".join(chance.choices(WORDS, k=words)) for _ in range(1000)]
+    rows = ((f"c{n % 8}", f"Item {n}: {bodies[n % 1000]}.") for n in range(documents))
+    if path.suffix == ".zip":
+        with zipfile.ZipFile(path, "w") as archive:
+            for number, (category, text) in enumerate(rows):
+                archive.writestr(f"{category}/{number}.txt", text)
+    else:
+        with path.open("w", encoding="utf-8", newline="") as file:
+            writer = csv.writer(file)
+            writer.writerow(("category", "text"))
+            writer.writerows(rows)
+
+
+def costs() -> Iterator[tuple[str, ...]]:
+    for kind, documents, words in RUNS:
+        with tempfile.TemporaryDirectory() as scratch:
+            generate(path := Path(scratch, f"input.{kind}"), documents, words)
+            cost = measure("-c", WRITE, path, Path(scratch, "corpus"))
+            size = f"{kind}, {path.stat().st_size / 1e6:.0f} MB"
+        yield size, f"{documents:,}", f"{cost.cpu:.0f} s", f"{cost.memory:.2f} GB"
 
 
 if __name__ == "__main__":
-    main()
+    table(("Input", "Documents", "CPU time", "Peak memory"), costs())
