@@ -14,9 +14,9 @@ from fabula.schemas import nastea
 shuffled = nastea.random_patterns
 
 
-def independent(patterns, table, settings, random):
+def independent(patterns, counts, random):
     """Each set comes from any one of many shuffles."""
-    pool = [draw for _ in range(5) for draw in shuffled(patterns, table, settings, random)]
+    pool = [draw for _ in range(5) for draw in shuffled(patterns, counts, random)]
     for _ in range(nastea.CONTROLS):
         yield [pool[random.integers(len(pool))][n] for n in range(len(patterns))]
 
@@ -24,7 +24,7 @@ def independent(patterns, table, settings, random):
 def main(paths: list[str]) -> None:
     for path in paths:
         with patch.object(nastea, "random_patterns", independent):
-            (found,) = evaluate_nastea([path], flat=True).categories.values()
+            (found,) = evaluate_nastea([path], flat=True, jobs=1).categories.values()
         for lead in found.leads:
             interval = "{:+.3f} to {:+.3f}".format(*lead.interval)
             print(f"{path}, top {lead.top}: {lead.difference:+.3f} ({interval})")

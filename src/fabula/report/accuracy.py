@@ -38,8 +38,8 @@ SCHEMAS = [
     Score(
         "Guessing a left-out event, one of five",
         "accuracy of narrative cloze, in news",
-        score=0.556,
-        baseline=(0.426, "plain mutual information"),
+        score=0.552,
+        baseline=(0.421, "plain mutual information"),
         page="schemas",
     ),
     Score(
