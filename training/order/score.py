@@ -44,7 +44,7 @@ def main(paths: list[str], held_out: bool) -> None:
             ordering.visit(name, schemas, table)
             names |= {id(schema): name for schema in schemas}
             met.update({(name, pair): len(x) for pair, x in ordering.categories[-1][1].items()})
-        for schema, votes in ordering.hear(None, None, silent):
+        for schema, votes in ordering.hear(None, 1, silent):
             arrange(schema, votes)
             name = names[id(schema)]
             for a, b in meetings.slot_pairs(schema):

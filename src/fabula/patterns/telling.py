@@ -30,9 +30,10 @@ def habit(witnesses: Iterable[Witness]) -> float:
 
 
 def corrected(witness: Witness, shift: float) -> Witness:
-    """Only the past is told backwards: what is foreseen comes last wherever it stands."""
+    """Whichever way texts run, what is foreseen comes last, and so does the opening's news."""
     meeting, verdict = witness.meeting, witness.verdict
-    if not (meeting.band and verdict.one_tense) or verdict.cues.given:
+    news_first = shift > 0 > meeting.told * verdict.cues.news
+    if not (meeting.band and verdict.one_tense) or news_first or verdict.cues.given:
         return witness
     cues = verdict.cues._replace(text=verdict.cues.text + meeting.told * shift)
     return witness._replace(verdict=replace(verdict, cues=cues))
