@@ -11,7 +11,8 @@ pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs signals")
 COMMAND = """
 import asyncio, atexit, signal, sys, threading, time
 import fabula
-from fabula import cli, interrupts
+from fabula import cli
+from fabula.cli import interrupts
 from fabula.annotators import models
 
 def press():

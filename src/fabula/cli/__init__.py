@@ -25,9 +25,9 @@ from fabula.cli import (
     storyline,
 )
 from fabula.cli.command import Command
+from fabula.cli.interrupts import quiet_ctrl_c
 from fabula.cli.terminal import warn
 from fabula.errors import FabulaError
-from fabula.interrupts import quiet_ctrl_c
 from fabula.process import prepare_process
 from fabula.version import __version__
 
