@@ -1,15 +1,21 @@
 """`fabula demo`."""
 
 from pathlib import Path
+from typing import Annotated
+
+from typer import Option
 
 import fabula
 from fabula.cli import homogeneity, morphology, schemas, storyline
-from fabula.cli.options import Jobs, Output, Scheduler
+from fabula.cli.options import Output, Scheduler
 from fabula.cli.terminal import progress_bars, say
 
 
 def demo(
-    output: Output = Path("fabula-demo"), jobs: Jobs = None, scheduler: Scheduler = None
+    output: Output = Path("fabula-demo"),
+    # On so little text, each further worker costs more in starting and compiling than it saves.
+    jobs: Annotated[int, Option(metavar="N", min=1, help="Workers to use.")] = 1,
+    scheduler: Scheduler = None,
 ) -> None:
     """Run all four analyses on a small sample of model-written news and tales.
 
