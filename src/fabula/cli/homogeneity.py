@@ -180,7 +180,7 @@ def nastea(
     """
     from fabula.api.homogeneity import evaluate_nastea
 
-    options = source.options() | {"germinator": germinator, "seed": seed}
+    options: dict[str, Any] = {**source.options(), "germinator": germinator, "seed": seed}
     with progress_bars() as progress:
         result = evaluate_nastea(
             source.paths, output, flat=flat, paper=paper, progress=progress, **options
