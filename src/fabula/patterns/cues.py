@@ -40,6 +40,8 @@ WEIGHTS = {
 
 _CONNECTIVES = dict.fromkeys(("after", "since", "once"), "after")
 _CONNECTIVES |= dict.fromkeys(("before", "until"), "before")
+_SINCE_THE_LAST = dict.fromkeys(("later", "afterwards", "afterward", "subsequently"), 1)
+_SINCE_THE_LAST |= dict.fromkeys(("earlier", "previously", "beforehand"), -1)
 _THEN = {"later", "then", "eventually", "subsequently", "finally", "now"}
 _WEEK = 7
 _UNDATED = "2099-06-15"  # "yesterday" comes after any year that an undated text looks back on
@@ -63,6 +65,7 @@ class _Verb(NamedTuple):
     ahead: bool  # it is only foreseen, planned or supposed
     date: Period | None
     sentence_date: Period | None
+    step: int  # 1 if it is said to be "later" than what was just told, and -1 if "earlier"
     cues: list[str]  # those that hold whatever the other event is
 
 
@@ -98,6 +101,8 @@ def _against(tree: Tree, verb: _Verb, other: _Verb, sentence: int, band: int) ->
     if verb.token > other.token:
         yield ("told later", "in the next sentence", "further on")[band]
     dated = precedence(other.date, verb.date)
+    if band == 1 and not dated:
+        dated = verb.step if verb.token > other.token else -other.step
     if dated > 0:
         yield "later date"
     if band:
@@ -146,8 +151,20 @@ def _verbs(digest: Digest, events: set[int], written: str | None) -> dict[int, _
             "recent": age is not None and age <= _WEEK,
             "past date": age is not None and age > _WEEK,
         }
-        verbs[event] = _Verb(token, ahead, date, around, [cue for cue in holds if holds[cue]])
+        cues = [cue for cue in holds if holds[cue]]
+        verbs[event] = _Verb(token, ahead, date, around, _step(tree, token), cues)
     return verbs
+
+
+def _step(tree: Tree, verb: int) -> int:
+    """A verb is dated by the last one in "a week earlier" or "after that", not "earlier today"."""
+    for child in tree.children[verb]:
+        word, following = tree.lower[child], tree.lower[child + 1 : child + 2]
+        if word in _SINCE_THE_LAST and following not in (["this"], ["today"], ["on"], ["in"]):
+            return _SINCE_THE_LAST[word]
+        if word in ("that", "then") and (side := tree.lower[child - 1]) in ("before", "after"):
+            return 1 if side == "after" else -1
+    return 0
 
 
 def _dates(digest: Digest) -> tuple[dict[int, Period], dict[int, Period]]:
