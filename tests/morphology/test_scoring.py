@@ -1,5 +1,6 @@
 import copy
 from itertools import combinations
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -13,6 +14,7 @@ from fabula.document import GOLD, Document, Entity, Event, Mention, Valence
 from fabula.morphology.agreement import agreement
 from fabula.morphology.evaluation import Trial, adjusted_rand, event_classes, pair_counts
 from fabula.morphology.learner import METHODS
+from fabula.morphology.result import accuracy
 
 # Table 4 (raw and filtered counts) and table 6 (false and true positives) of the paper.
 RAW = (18, 16, 30, 71, 12, 18, 13, 12, 7, 7, 13, 4, 10, 3)
@@ -92,3 +94,17 @@ def test_each_tale_has_one_set_of_weights_that_never_saw_it(keys):
     assert sorted(folds) == [[fold] for fold in range(5) for _ in range(3)]
     assert linear.folds_without("A Title\n\n" + " ".join(keys[0].text.split())) == folds[0]
     assert len(linear.folds_without("A text that nobody trained on, however short.")) == 5
+
+
+@pytest.mark.parametrize("figure", accuracy(), ids=lambda figure: figure.stage)
+def test_the_manual_gives_the_scores_of_the_weights_as_shipped(figure):
+    def printed(score):
+        if figure.measure.startswith("share of tales"):
+            return f"{round(score * figure.items)} of {figure.items}"
+        return f"{score:.3f}".removeprefix("0")
+
+    manual = (Path(__file__).parents[2] / "docs" / "morphology.md").read_text(encoding="utf-8")
+    row = next(r for r in manual.lower().splitlines() if r.startswith(f"| {figure.stage} |"))
+    *_, score, _, baseline = row.strip("| ").split(" | ")
+    assert score == printed(figure.score)
+    assert baseline == f"{printed(figure.baseline_score)}, {figure.baseline.lower()}"
