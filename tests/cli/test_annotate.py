@@ -79,6 +79,9 @@ def test_the_demo_runs_every_analysis_and_links_the_reports(fabula, tmp_path):
     for analysis in ("schemas", "homogeneity", "storyline", "morphology"):
         assert f'href="{analysis}/report.html"' in index
         assert json.loads((tmp_path / analysis / "result.json").read_bytes())["documents"] >= 8
+    scored = json.loads((tmp_path / "homogeneity" / "result.json").read_bytes())["categories"]
+    verdicts = [scored[name]["verdict"] for name in ("weddings", "business")]
+    assert verdicts == ["homogeneous", "heterogeneous"]
 
 
 def test_a_result_is_not_saved_among_its_texts_nor_taken_for_them(fabula, folder, tmp_path):

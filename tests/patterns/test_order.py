@@ -46,7 +46,7 @@ def with_events(result, category, *verbs):
 
 @pytest.fixture(scope="module")
 def news(tmp_path_factory):
-    return fabula.annotate(NEWS[1:], tmp_path_factory.mktemp("news"), jobs=1)
+    return fabula.annotate(NEWS[1:3], tmp_path_factory.mktemp("news"), jobs=1)
 
 
 @pytest.fixture(scope="module")

@@ -9,7 +9,7 @@ from fabula.report.demo import GENERATOR, render
 from fabula.results import REPORT, Header
 
 _FOLDER = Path(__file__).parents[1] / "demo"
-NEWS = [_FOLDER / f"{name}.jsonl" for name in ("business", "courts", "obituaries")]
+NEWS = [_FOLDER / f"{name}.jsonl" for name in ("business", "courts", "obituaries", "weddings")]
 TALES = [_FOLDER / "tales.jsonl"]
 
 
