@@ -56,7 +56,7 @@ def test_a_book_weighs_as_an_article_and_a_caption_less():
 
 @given(st.lists(st.tuples(st.integers(0, 2), st.integers(0, 20)), min_size=1, max_size=200))
 def test_guesses_are_the_followers_and_then_the_commonest(sample):
-    cues, verbs = (np.array(column, np.int32) for column in zip(*sample, strict=True))
+    cues, verbs = (np.array(column) for column in zip(*sample, strict=True))
     row, column, guessed = p._guesses(cues, verbs, 22)
     pairs, common = Counter(sample), Counter(verbs.tolist())
     for cue in range(4):

@@ -1,8 +1,11 @@
 """The compiled inner loops of `fast_parser`."""
 
+from functools import partial
+
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from fabula.compiled import kernel
 
 Floats = NDArray[np.float32]
 Ints = NDArray[np.int64]
@@ -10,7 +13,7 @@ Ints = NDArray[np.int64]
 SHIFT, REDUCE, LEFT, RIGHT, BREAK = range(5)
 
 
-@njit(cache=True, fastmath=True)
+@partial(kernel, fastmath=True)
 def add_maxout_norm(pieces: Floats, bias: Floats, gain: Floats, shift: Floats, out: Floats) -> None:
     """Add to `out` the layer-normalised maximum of three pieces, which lie side by side."""
     width = out.shape[1]
@@ -30,7 +33,7 @@ def add_maxout_norm(pieces: Floats, bias: Floats, gain: Floats, shift: Floats, o
             out[row, i] += (best[i] - mean) * scale * gain[i] + shift[i]
 
 
-@njit(cache=True, fastmath=True)
+@partial(kernel, fastmath=True)
 def arc_eager(
     lower: Floats, bias: Floats, upper: Floats, upper_bias: Floats, moves: Ints, opens: Ints
 ) -> tuple[Ints, Ints]:
@@ -46,13 +49,13 @@ def arc_eager(
     head, action = np.full(n, -1), np.full(n, -1)
     # Each token's latest child on either side, and the sibling that a child displaced.
     left, right, sibling = np.full(n + 1, -1), np.full(n + 1, -1), np.full(n, -1)
-    unshiftable = np.zeros(n, np.bool_)
+    unshiftable, valid = np.zeros(n, np.bool_), np.zeros(5, np.bool_)
     # The stack grows up from 3 and the buffer is eaten from the left; both are padded with -1.
     stack, buffer = np.full(n + 3, -1), np.full(n + 2, -1)
-    buffer[:n] = np.arange(n)
+    for token in range(n):
+        buffer[token] = token
     top, front = 2, 0
-    hidden, scores = np.empty_like(bias), np.empty_like(upper_bias)
-    valid = np.empty(5, np.bool_)
+    hidden, scores = np.empty(len(bias), np.float32), np.empty(len(upper_bias), np.float32)
     while top > 2 or front < n:
         s0, b0, b1 = stack[top], buffer[front], buffer[front + 1]
         seen = (b0, b1, s0, stack[top - 1], stack[top - 2], left[b0], left[s0], right[s0])

@@ -5,12 +5,10 @@ that holds each of its three slots, or -1. The tests hold the same equations wri
 """
 
 import numpy as np
-from numba import njit
 
+from fabula.compiled import kernel, subroutine
 from fabula.schemas.scores import Similarities
 from fabula.schemas.table import Array
-
-kernel = njit(cache=True, nogil=True)
 
 
 @kernel
@@ -24,6 +22,14 @@ def members(verbs: Array, chains: Array, number: int) -> Array:
                 slots[size] = 3 * verbs[row] + place
                 size += 1
     return slots[:size]
+
+
+@subroutine
+def _count(chains: Array) -> int:
+    count = 0
+    for number in chains.flat:
+        count = max(count, number + 1)
+    return count
 
 
 @kernel
@@ -59,7 +65,7 @@ def chainsim(s: Similarities, chain: Array) -> Array:
     return sims
 
 
-@kernel
+@subroutine
 def _seen_pairs(s: Similarities, chain: Array) -> int:
     ends = 0
     for c in chain:
@@ -70,7 +76,7 @@ def _seen_pairs(s: Similarities, chain: Array) -> int:
     return ends // 2
 
 
-@kernel
+@subroutine
 def _best_type(s: Similarities, chain: Array) -> tuple[Array, np.float32]:
     """The most bonuses that one type gives the chain with each slot added, and without any.
 
@@ -113,7 +119,7 @@ def narsim(s: Similarities, verbs: Array, chains: Array) -> Array:
     """
     beta = np.float32(s.beta)
     best = np.full(len(s.attested), beta)
-    for number in range(chains.max() + 1):
+    for number in range(_count(chains)):
         chain = members(verbs, chains, number)
         if len(chain) == 1:  # most are, and then only the slot's own pairs can beat `beta`
             for i in range(s.starts[chain[0]], s.starts[chain[0] + 1]):
@@ -135,7 +141,7 @@ def add_verb(s: Similarities, verbs: Array, chains: Array, verb: int) -> None:
 
     A slot that beats `beta` with no chain starts its own.
     """
-    count = chains.max() + 1
+    count = _count(chains)
     fit = np.zeros((count, 3), np.float32)
     for number in range(count):
         chain = members(verbs, chains, number)
@@ -154,10 +160,16 @@ def add_verb(s: Similarities, verbs: Array, chains: Array, verb: int) -> None:
     while verbs[row] >= 0:
         row += 1
     verbs[row] = verb
-    while count and fit.max() > np.float32(s.beta):
-        number, place = divmod(int(fit.argmax()), 3)
-        chains[row, place] = number
-        fit[number, :] = fit[:, place] = -np.inf
+    while True:
+        best, chosen, given = np.float32(s.beta), -1, -1
+        for number in range(count):
+            for place in range(3):
+                if fit[number, place] > best:
+                    best, chosen, given = fit[number, place], number, place
+        if chosen < 0:
+            break
+        chains[row, given] = chosen
+        fit[chosen, :] = fit[:, given] = -np.inf
     for place in range(3):
         if s.attested[3 * verb + place] and chains[row, place] < 0:
             chains[row, place] = count

@@ -8,8 +8,8 @@ from functools import cache
 from zlib import crc32
 
 import numpy as np
-from numba import njit
 
+from fabula.compiled import kernel, subroutine
 from fabula.schemas.table import Array, distinct, openings, owners, starts_of
 
 SHARED_WORDING = 0.6  # of the shorter text's runs of three words
@@ -23,10 +23,9 @@ WORDING, PARTICULARS = 0, 1
 SKETCH = np.dtype([("words", np.int32), ("sizes", np.int32, 2), ("hashes", np.uint32, (2, HASHES))])
 
 _WORD, _DIGIT, _LOWER, _NOT_PLAIN = 1, 2, 4, 8  # what a character is
+_STOP, _COMMA = b".,"
 _ONES = 0xFFFFFFFF
 _CRC = np.array([crc32(bytes([byte]), _ONES) ^ _ONES for byte in range(256)])
-
-kernel = njit(cache=True, nogil=True)
 
 
 def sketches(texts: Sequence[str]) -> Array:
@@ -54,13 +53,14 @@ def originals(sketches: Array, rows: Array) -> Array:
     """For each of these texts, the row of the longer one among them that it copies, or its own."""
     places = np.argsort(-sketches["words"][rows], kind="stable")
     keys = sketches["hashes"][rows[places], WORDING, :KEYS]
+    _, keys, holders = np.unique(keys, return_inverse=True, return_counts=True)
     found = np.empty_like(rows)
-    found[places] = _originals(sketches, rows[places], np.unique(keys, return_inverse=True)[1])
+    found[places] = _originals(sketches, rows[places], keys, starts_of(np.minimum(holders, CROWD)))
     return found
 
 
-@kernel
-def is_copy(text: Array, longer: Array) -> bool:
+@subroutine
+def _is_copy(text: Array, longer: Array) -> bool:
     missing, of = _missing(text, longer, WORDING)
     if not of or missing > (1 - SHARED_WORDING) * of:
         return False
@@ -71,14 +71,15 @@ def is_copy(text: Array, longer: Array) -> bool:
 
 
 @kernel
-def _originals(sketches: Array, rows: Array, keys: Array) -> Array:
-    """Each text, the longest first, is tried against the originals that share most of its keys."""
-    starts = np.zeros(keys.size + 1, np.int32)
-    starts[1:] = np.minimum(np.bincount(keys.ravel(), minlength=keys.size), CROWD).cumsum()
+def _originals(sketches: Array, rows: Array, keys: Array, starts: Array) -> Array:
+    """Each text, the longest first, is tried against the originals that share most of its keys.
+
+    There is room for `filed[starts[key] : starts[key + 1]]` under each key.
+    """
     ends, filed = starts[:-1].copy(), np.empty(starts[-1], np.int32)
     found, votes, met = rows.copy(), np.zeros(len(rows), np.int32), np.empty(KEYS * CROWD, np.int32)
     for place, row in enumerate(rows):
-        own, size = keys[place, : sketches[row].sizes[WORDING]], 0
+        own, size = keys[place, : sketches[row]["sizes"][WORDING]], 0
         for key in own:
             for other in filed[starts[key] : ends[key]]:
                 if not votes[other]:
@@ -89,7 +90,7 @@ def _originals(sketches: Array, rows: Array, keys: Array) -> Array:
             for other in met[:size]:
                 best = other if votes[other] > votes[best] else best
             votes[best] = 0
-            if is_copy(sketches[row], sketches[rows[best]]):
+            if _is_copy(sketches[row], sketches[rows[best]]):
                 found[place] = rows[best]
                 break
         for other in met[:size]:
@@ -101,10 +102,11 @@ def _originals(sketches: Array, rows: Array, keys: Array) -> Array:
     return found
 
 
-@kernel
+@subroutine
 def _missing(text: Array, longer: Array, kind: int) -> tuple[int, int]:
     """How many of a text's hashes the other lacks, of those that its sketch can answer for."""
-    own, other = text.hashes[kind, : text.sizes[kind]], longer.hashes[kind, : longer.sizes[kind]]
+    own = text["hashes"][kind, : text["sizes"][kind]]
+    other = longer["hashes"][kind, : longer["sizes"][kind]]
     i = j = shared = 0
     while i < len(own) and j < len(other):
         a, b = own[i], other[j]
@@ -141,7 +143,7 @@ def _words(codes: Array, bounds: Array, kinds: Array, lower: Array) -> tuple[Arr
             while i < end:
                 kind, data = kinds[codes[i]], lower[codes[i]]
                 if not kind & wanted:
-                    point = codes[i] == ord(".") or codes[i] == ord(",")
+                    point = codes[i] == _STOP or codes[i] == _COMMA
                     if not (seen and point and i + 1 < end and kinds[codes[i + 1]] & _DIGIT):
                         break
                     data, wanted = np.int64(codes[i]), _DIGIT

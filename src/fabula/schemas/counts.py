@@ -11,17 +11,15 @@ from functools import partial, reduce
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from scipy.sparse import csr_array
 
+from fabula.compiled import kernel
 from fabula.schemas.reprints import reprinted, reprints
 from fabula.schemas.settings import Settings
 from fabula.schemas.table import Array, Events, distinct, openings, slot_numbers, starts_of
 from fabula.schemas.work import Run, here
 
 PROFILED = 25_000  # the most documents that smoothing reads; more would not move its vectors
-
-kernel = njit(cache=True, nogil=True)
 
 
 @dataclass(frozen=True)
@@ -193,7 +191,8 @@ def _both_ways(x: Array, y: Array, pairs: Array, size: int) -> tuple[Array, Arra
     for pair in pairs:
         starts[x[pair] + 1] += 1
         starts[y[pair] + 1] += 1
-    starts = starts.cumsum()
+    for slot in range(size):
+        starts[slot + 1] += starts[slot]
     others, places = np.empty((2, starts[-1]), np.int32)
     ends = starts[:-1].copy()
     for place, pair in enumerate(pairs):

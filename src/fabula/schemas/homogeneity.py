@@ -164,7 +164,7 @@ class Assessor:
         }
         parts = self.corpus.parts({id for ids in tested.values() for id in ids})
         read = self.workers(partial(_names, self.whole_phrases), parts)
-        names = {}
+        names: dict[str, nastea.Names] = {}
         for some in reported("Reading names", read, len(parts), self.progress):
             names |= some
         tasks = {}

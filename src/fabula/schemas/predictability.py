@@ -8,11 +8,11 @@ makes the score more exact but not higher. benchmarks/validity.py compares it wi
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from scipy.special import stdtrit
 
+from fabula.compiled import kernel, subroutine
 from fabula.schemas.settings import PAPER_STOP_VERBS
-from fabula.schemas.table import Array, EventTable, owners, starts_of
+from fabula.schemas.table import Array, EventTable, distinct, owners, starts_of
 
 GUESSES = 10
 SAMPLE = 200
@@ -23,8 +23,6 @@ RESAMPLES, RESAMPLE_PASSES = 200, 4
 
 # The other folds must hold a full sample, and a few long documents must not supply it alone.
 MIN_EVENTS, MOST_FROM_ONE = 250, 25
-
-kernel = njit(cache=True, nogil=True)
 
 
 class Steps(NamedTuple):
@@ -99,27 +97,38 @@ def margin(steps: Steps, seed: int = 0) -> float:
     return float(stdtrit(len(documents) - 1, 0.975) * np.std(scores, ddof=1))
 
 
-@kernel
 def _foreseen(steps: Steps, documents: Array, passes: int, random: np.random.Generator) -> Array:
     """Cross-validate `passes` times. The copies of a resampled document share a fold."""
-    hits = np.zeros(len(steps.verb))
-    distinct, documents = np.unique(documents), documents.copy()
-    order = np.arange(len(steps.verb))
-    fold = np.zeros(len(steps.starts) - 1, np.int64)
-    words = max(steps.cue.max(), steps.verb.max()) + 1
-    for _ in range(passes):
-        for place in range(len(distinct)):
-            fold[_draw(distinct, place, len(distinct), random)] = place % FOLDS
-        for held_out in range(FOLDS):
-            sample = _sample(steps.starts, documents, fold != held_out, order, random)
-            row, column, guessed = _guesses(steps.cue[sample], steps.verb[sample], words)
-            for d in distinct[held_out::FOLDS]:
-                for i in range(steps.starts[d], steps.starts[d + 1]):
-                    hits[i] += guessed[row[steps.cue[i]], column[steps.verb[i]]]
-    return hits / passes
+    words = int(max(steps.cue.max(), steps.verb.max())) + 1
+    shuffled = distinct(documents), documents.copy(), np.arange(len(steps.verb))
+    return _hits(steps, words, *shuffled, passes, random) / passes
 
 
 @kernel
+def _hits(
+    steps: Steps,
+    words: int,
+    different: Array,
+    documents: Array,
+    order: Array,
+    passes: int,
+    random: np.random.Generator,
+) -> Array:
+    """How often each step is guessed. The three arrays are shuffled as it goes."""
+    hits, fold = np.zeros(len(order), np.int64), np.zeros(len(steps.starts) - 1, np.int64)
+    for _ in range(passes):
+        for place in range(len(different)):
+            fold[_draw(different, place, len(different), random)] = place % FOLDS
+        for held_out in range(FOLDS):
+            cues, verbs = _sample(steps, documents, fold, held_out, order, random)
+            row, column, guessed = _guesses(cues, verbs, words)
+            for d in different[held_out::FOLDS]:
+                for i in range(steps.starts[d], steps.starts[d + 1]):
+                    hits[i] += guessed[row[steps.cue[i]], column[steps.verb[i]]]
+    return hits
+
+
+@subroutine
 def _draw(items: Array, place: int, end: int, random: np.random.Generator) -> int:
     """One step of a shuffle: move a random one of `items[place:end]` to `place`, and return it."""
     other = place + int(random.random() * (end - place))
@@ -127,24 +136,31 @@ def _draw(items: Array, place: int, end: int, random: np.random.Generator) -> in
     return items[place]
 
 
-@kernel
+@subroutine
 def _sample(
-    starts: Array, documents: Array, allowed: Array, order: Array, random: np.random.Generator
-) -> Array:
-    """Up to `SAMPLE` different steps: a random one from each document in turn."""
-    sample, size, before = np.empty(SAMPLE, np.int64), 0, -1
+    steps: Steps,
+    documents: Array,
+    fold: Array,
+    held_out: int,
+    order: Array,
+    random: np.random.Generator,
+) -> tuple[Array, Array]:
+    """The cues and verbs of up to `SAMPLE` steps: a new one from each document in turn."""
+    cues, verbs = np.empty(SAMPLE, np.int64), np.empty(SAMPLE, np.int64)
+    starts, size, before = steps.starts, 0, -1
     unused = starts[:-1].copy()
     while before < size < SAMPLE:
         before = size
         for place in range(len(documents)):
             d = _draw(documents, place, len(documents), random)
-            if allowed[d] and unused[d] < starts[d + 1]:
-                sample[size] = _draw(order, unused[d], starts[d + 1], random)
+            if fold[d] != held_out and unused[d] < starts[d + 1]:
+                step = _draw(order, unused[d], starts[d + 1], random)
+                cues[size], verbs[size] = steps.cue[step], steps.verb[step]
                 unused[d] += 1
                 size += 1
                 if size == SAMPLE:
                     break
-    return sample[:size]
+    return cues[:size], verbs[:size]
 
 
 @kernel
@@ -155,47 +171,54 @@ def _guesses(cues: Array, verbs: Array, words: int) -> tuple[Array, Array, Array
     Ties go to the commoner verb, and then to the one drawn first.
     """
     row, column = np.zeros(words, np.int16), np.zeros(words, np.int16)
-    rows = columns = 1
+    order, keys = np.empty(len(verbs), np.int64), np.empty(len(verbs), np.int64)
     for verb in verbs:
         column[verb] += 1
-    drawn = np.arange(len(verbs))
-    common = verbs[_falling(drawn, column[verbs])]
-    column[:] = 0
     for i in range(len(verbs)):
+        order[i], keys[i] = i, column[verbs[i]]
+    for verb in verbs:
+        column[verb] = 0
+    rows = columns = 1
+    for i in _falling(order, keys):
         if not row[cues[i]]:
             row[cues[i]], rows = rows, rows + 1
-        if not column[common[i]]:
-            column[common[i]], columns = columns, columns + 1
-    r, c = row[cues], column[verbs]
-    followed = np.zeros((rows, columns), np.int16)
-    for i in range(len(r)):
-        followed[r[i], c[i]] += 1
-    often = np.empty(len(r), np.int16)
-    for i in range(len(r)):
-        often[i] = followed[r[i], c[i]]
+        if not column[verbs[i]]:
+            column[verbs[i]], columns = columns, columns + 1
 
-    guessed, left = np.zeros((rows, columns), np.bool_), np.full(rows, GUESSES)
-    for i in _falling(_falling(drawn, np.int16(columns) - c), often):
-        if left[r[i]] and not guessed[r[i], c[i]]:
-            guessed[r[i], c[i]] = True
-            left[r[i]] -= 1
+    followed = np.zeros((rows, columns), np.int16)
+    for i in range(len(verbs)):
+        followed[row[cues[i]], column[verbs[i]]] += 1
+        keys[i] = columns - column[verbs[i]]
+    order = _falling(order, keys)
+    for i in range(len(verbs)):
+        keys[i] = followed[row[cues[i]], column[verbs[i]]]
+
+    guessed, made = np.zeros((rows, columns), np.int16), np.zeros(rows, np.int16)
+    for i in _falling(order, keys):
+        cue, verb = row[cues[i]], column[verbs[i]]
+        if made[cue] < GUESSES and not guessed[cue, verb]:
+            guessed[cue, verb] = 1
+            made[cue] += 1
     for cue in range(rows):
         for verb in range(1, min(columns, GUESSES + 1)):
-            if left[cue] and not guessed[cue, verb]:
-                guessed[cue, verb] = True
-                left[cue] -= 1
+            if made[cue] < GUESSES and not guessed[cue, verb]:
+                guessed[cue, verb] = 1
+                made[cue] += 1
     return row, column, guessed
 
 
-@kernel
+@subroutine
 def _falling(order: Array, keys: Array) -> Array:
     """`order`, sorted stably by falling key. The keys are small, so counting beats comparing."""
-    ends = np.zeros(keys.max() + 1, np.int64)
+    largest = 0
+    for key in keys:
+        largest = max(largest, key)
+    ends = np.zeros(largest + 1, np.int64)
     for key in keys:
         ends[key] += 1
-    for key in range(len(ends) - 1, 0, -1):
+    for key in range(largest, 0, -1):
         ends[key - 1] += ends[key]
-    result = np.empty_like(order)
+    result = np.empty(len(order), np.int64)
     for item in order[::-1]:
         ends[keys[item]] -= 1
         result[ends[keys[item]]] = item

@@ -3,23 +3,21 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numba import njit
 
+from fabula.compiled import kernel, subroutine
 from fabula.schemas.result import SLOTS, Schema
 from fabula.schemas.table import Array, EventTable, starts_of
 
 CELLS = 2**23  # the most of a schema-by-document matrix to hold at once
 
-kernel = njit(cache=True, nogil=True)
 
-
-@kernel
+@subroutine
 def density(matches: int, sentences: int) -> float:
     """Equation 1.3: the verbs that match a schema, per sentence of the document."""
     return matches / sentences
 
 
-@kernel
+@subroutine
 def dispersion(nearest: int, matched_sentences: int, sentences: int) -> float:
     """Equation 1.4, over the sentences that hold a match: the mean distance to the nearest other.
 

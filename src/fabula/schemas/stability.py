@@ -5,8 +5,8 @@ from functools import partial
 from itertools import combinations
 
 import numpy as np
-from numba import njit
 
+from fabula.compiled import kernel
 from fabula.progress import Progress, silent
 from fabula.schemas.homogeneity_result import Ablation, Agreement, Stability
 from fabula.schemas.induction import grow_verb_sets
@@ -131,7 +131,7 @@ def _ablation(settings: Settings, task: tuple[int, list[Array], EventTable]) -> 
     return Ablation(ablation, len(table), schemas, *(round(float(x), 4) for x in figures))
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _best_matches(
     verbs: Array, starts: Array, holders: Array, holder_starts: Array, sizes: Array
 ) -> tuple[Array, Array]:

@@ -59,7 +59,7 @@ def scores(parts: Sequence[Events], seed: int, run: Run, progress: Progress) -> 
 def _deal(part: Events, seed: int) -> list[Array]:
     """A block of a few books would hold too few documents to learn from."""
     order = np.random.default_rng(seed).permutation(len(part))
-    documents = np.count_nonzero(np.diff(part.event_starts))
+    documents = int(np.count_nonzero(np.diff(part.event_starts)))
     hands = min(len(part.cuts()), documents // predictability.SAMPLE // 2)
     return [np.sort(rows) for rows in np.array_split(order, max(hands, 1))]
 
