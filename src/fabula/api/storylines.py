@@ -157,7 +157,7 @@ def build_storylines(
             links, all their "links", their "mentions", or how often each comes "first".
         seed: Taken as by the other analyses. Nothing here is random, so it changes nothing.
         progress: Called with (task, done, total) as the work goes on.
-        **options: Unpack[Options] option of `fabula.annotate`, such as `date_column`.
+        **options: Any option of `fabula.annotate`, such as `date_column`.
     """
     settings = Settings(stories, climax)
     if output is not None:

@@ -44,9 +44,9 @@ SCHEMAS = [
     ),
     Score(
         "Which of two events usually starts first",
-        "accuracy in MATRES, on the 58% of verb pairs that it orders",
-        score=0.798,
-        baseline=(0.437, "the order of the text"),
+        "accuracy in MATRES, on the 57% of verb pairs that it orders",
+        score=0.828,
+        baseline=(0.434, "the order of the text"),
         page="order",
         layer="time_links",
     ),
@@ -79,7 +79,7 @@ STORYLINES = [
     Score(
         "The day of an event",
         "accuracy in ESC, given gold events",
-        score=0.705,
+        score=0.701,
         baseline=(0.481, "the article’s date"),
         page="story-layers",
         layer="time_links",
@@ -102,15 +102,15 @@ STORYLINES = [
     Score(
         "The story most like another",
         "share of ECB+’s stories for which it is their twin",
-        score=0.636,
+        score=0.818,
         baseline=(0.591, "shared event words"),
         page="story-patterns",
     ),
     Score(
         "A step’s side of a pattern’s climax",
-        "accuracy in ESC, on 33 steps",
-        score=0.939,
-        baseline=(0.758, "always after"),
+        "accuracy in ESC, on 34 steps",
+        score=0.941,
+        baseline=(0.765, "always after"),
         page="story-patterns",
     ),
 ]
