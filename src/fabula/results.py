@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from fabula.errors import StoreError
 from fabula.files import replacing, writing
+from fabula.formats.spreadsheet import write_csv
 from fabula.version import __version__
 
 FORMAT_VERSION = 1
@@ -52,8 +53,8 @@ class _Stamp(Struct):
 Result = TypeVar("Result", bound=Header)
 
 
-def to_json(result: Header) -> str:
-    """The content of result.json."""
+def to_json(result: object) -> str:
+    """The content of result.json, and what `--json` prints."""
     return msgspec.json.format(msgspec.json.encode(result), indent=1).decode() + "\n"
 
 
@@ -75,8 +76,6 @@ def save(
     result: Header, folder: str | os.PathLike[str], report: str, tables: Mapping[str, Table]
 ) -> Path:
     """Write result.json, report.html and CSV files. None is replaced until all are written."""
-    from fabula.formats.spreadsheet import write_csv
-
     folder = Path(folder).expanduser()
     check_folder(folder, result.analysis, tables)
     texts = {RESULT: to_json(result), REPORT: report}

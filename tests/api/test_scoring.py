@@ -6,7 +6,7 @@ import pytest
 import fabula
 from fabula.api.demo import NEWS
 from fabula.api.scoring import TASKS
-from fabula.cli import scoring
+from fabula.cli.evaluate import scoring
 from fabula.errors import InputError
 
 GOLD = """\

@@ -14,6 +14,7 @@ from fabula.api.options import Source
 from fabula.corpus import running
 from fabula.errors import InputError, choose
 from fabula.progress import Progress, silent
+from fabula.results import to_json
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -95,6 +96,11 @@ def evaluate(task: str, *gold: Source, progress: Progress = silent, **options: A
         options: Those of the task's command, such as `paper=True` for "nastea", or
             `annotators={"entities": my_coreference}` for "coreference", "cloze" and "nastea".
     """
+    return Scores(task, msgspec.json.decode(to_json(score(task, gold, progress, options))))
+
+
+def score(task: str, gold: Sequence[Source], progress: Progress, options: dict[str, Any]) -> Any:
+    """The result of a task's function, which is given the gold in the shape that it takes."""
     choose("task", task, TASKS)
     count = _FOLDERS.get(task)
     if not gold or len(gold) != (count or len(gold)):
@@ -112,8 +118,7 @@ def evaluate(task: str, *gold: Source, progress: Progress = silent, **options: A
     elif "texts" in parameters:  # the gold, and then any texts that give evidence
         arguments = gold[0], gold[1:]
     with running(None, options.pop("scheduler", None)):
-        result = function(*arguments, **options)
-    return Scores(task, msgspec.json.decode(msgspec.json.encode(result)))
+        return function(*arguments, **options)
 
 
 def _cells(row: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:

@@ -9,22 +9,9 @@ from typing import Annotated
 
 import typer
 
-from fabula.cli import (
-    annotate,
-    cloze,
-    demo,
-    evaluate,
-    evaluate_layers,
-    evaluate_order,
-    evaluate_storylines,
-    expect,
-    fetch,
-    homogeneity,
-    morphology,
-    schemas,
-    storyline,
-)
+from fabula.cli import annotate, demo, expect, fetch, homogeneity, morphology, schemas, storyline
 from fabula.cli.command import Command
+from fabula.cli.evaluate import scoring
 from fabula.cli.interrupts import quiet_ctrl_c
 from fabula.cli.terminal import warn
 from fabula.errors import FabulaError
@@ -48,24 +35,6 @@ app.command()(morphology.morphology)
 app.command()(annotate.annotate)
 app.command()(annotate.export)
 app.command()(fetch.fetch)
-
-scoring = typer.Typer(
-    no_args_is_help=True,
-    help="Score one stage against a gold corpus.\n\nExample: fabula evaluate cloze articles/",
-)
-evaluate.register(scoring)
-scoring.command()(cloze.cloze)
-scoring.command()(homogeneity.nastea)
-scoring.command()(evaluate_storylines.stories)
-scoring.command()(evaluate_storylines.event_coreference)
-scoring.command()(evaluate_storylines.climax)
-scoring.command()(evaluate_storylines.patterns)
-evaluate_layers.register(scoring)
-scoring.command()(evaluate_order.schema_order)
-scoring.command()(morphology.functions)
-scoring.command()(morphology.agreement)
-scoring.command()(morphology.tales)
-scoring.command()(morphology.plots)
 app.add_typer(scoring, name="evaluate")
 for _registered in (*app.registered_commands, *scoring.registered_commands):
     _registered.cls = Command

@@ -8,7 +8,8 @@ from typer import Argument, Option
 
 import fabula
 from fabula.cli.options import Input, describe, warn_of_input, with_input
-from fabula.cli.terminal import counted, progress_bars, say, warn
+from fabula.cli.terminal import progress, say, warn
+from fabula.report.text import counted
 
 
 @partial(with_input, less=["by"])  # which an analysis takes: it changes nothing that is stored
@@ -31,8 +32,7 @@ def annotate(
     options: dict[str, Any] = source.options()
     if layers is not None:
         options["layers"] = layers if layers == "all" else layers.replace(",", " ").split()
-    with progress_bars() as progress:
-        corpus = fabula.annotate(source.paths, output, progress=progress, **options)
+    corpus = fabula.annotate(source.paths, output, progress=progress, **options)
     warn_of_input(corpus)
     say(f"{describe(corpus)} in {output}; {corpus.summary.annotated:,} new or changed.")
 

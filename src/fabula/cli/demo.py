@@ -8,7 +8,7 @@ from typer import Option
 import fabula
 from fabula.cli import homogeneity, morphology, schemas, storyline
 from fabula.cli.options import Output, Scheduler
-from fabula.cli.terminal import progress_bars, say
+from fabula.cli.terminal import progress, say
 
 
 def demo(
@@ -26,11 +26,11 @@ def demo(
     from fabula.corpus import running
 
     sample.check_folder(output)
-    with running(output, scheduler), progress_bars() as progress:
+    with running(output, scheduler):
         news = fabula.annotate(
             sample.NEWS, output / "corpus", layers=STORY_LAYERS, jobs=jobs, progress=progress
         )
-        patterns = fabula.induce_schemas(news, output / "schemas", jobs=jobs, progress=progress)
+        induced = fabula.induce_schemas(news, output / "schemas", jobs=jobs, progress=progress)
         formulas = fabula.measure_homogeneity(
             news, output / "homogeneity", jobs=jobs, progress=progress
         )
@@ -38,9 +38,9 @@ def demo(
         tales = fabula.learn_morphology(
             sample.TALES, output / "morphology", jobs=jobs, progress=progress
         )
-        index = sample.write_index(output, [patterns.data, formulas.data, stories.data, tales.data])
+        index = sample.write_index(output, [induced.data, formulas.data, stories.data, tales.data])
     say("SCHEMAS")
-    schemas.summarise(patterns.categories)
+    schemas.summarise(induced.categories)
     say()
     say("HOMOGENEITY")
     homogeneity.summarise(formulas.data)

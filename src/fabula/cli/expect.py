@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from fabula.cli.options import Json
-from fabula.cli.terminal import counted, say, say_json
+from fabula.cli.terminal import say, say_json
+from fabula.report.text import counted
 
 if TYPE_CHECKING:
     from fabula.patterns.expectation import Step
@@ -34,13 +35,11 @@ def expect(
 
     Example: fabula expect out charge --participant OBJ
     """
-    import msgspec
-
     from fabula.api.schemas import Schemas
 
     answers = Schemas.load(saved).expect(event, participant, category=category)
     if json:
-        say_json(msgspec.json.format(msgspec.json.encode(answers), indent=1).decode() + "\n")
+        say_json(answers)
         return
     for answer in answers[:_ANSWERS]:
         types = f" ({', '.join(answer.types[:4])})" if answer.types else ""

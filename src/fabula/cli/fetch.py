@@ -2,7 +2,7 @@
 
 import fabula
 from fabula.cli.options import Input, Parser
-from fabula.cli.terminal import progress_bars, say
+from fabula.cli.terminal import progress, say
 
 
 def fetch(parser: Parser = Input.parser) -> None:
@@ -12,7 +12,6 @@ def fetch(parser: Parser = Input.parser) -> None:
 
     Example: fabula fetch
     """
-    with progress_bars() as progress:
-        folders = fabula.fetch_models(parser, progress=progress)
+    folders = fabula.fetch_models(parser, progress=progress)
     for model, folder in folders.items():
         say(f"The {model} is in {folder}")

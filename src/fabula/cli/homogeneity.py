@@ -1,21 +1,19 @@
-"""`fabula homogeneity`, `fabula compare` and `fabula evaluate nastea`."""
+"""`fabula homogeneity` and `fabula compare`."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from fabula.cli.options import Input, Json, Output, Seed, describe, warn_of_small, with_input
-from fabula.cli.terminal import counted, progress_bars, say, say_json, say_struct, say_table, warn
+from fabula.cli.options import Flat, Input, Json, Output, Seed, describe, warn_of_small, with_input
+from fabula.cli.terminal import progress, say, say_json, say_table, warn
 
 if TYPE_CHECKING:
-    from fabula.schemas.homogeneity_result import Assessment, Assessments, Nastea, Retrieval
+    from fabula.schemas.homogeneity_result import Assessment, Assessments
 
 _SHOWN = 30  # categories in the summary
 _DIFFERENCES = 12  # lines on schemas that are commoner in a category
-_TOPS = (1, 2, 5, 10, 50)
 
-Flat = Annotated[bool, Option("--flat", help="Ignore categories: pool all texts.")]
 Paper = Annotated[bool, Option("--paper", help="Use the settings of Simonson and Davis.")]
 Germinator = Annotated[str, Option(metavar="NAME", help="counter-training, linear or random-walk.")]
 
@@ -54,22 +52,21 @@ def homogeneity(
     check_stability_documents(stability_documents)
     Homogeneity.check_folder(output)
     corpus = source.corpus(output, SCHEMA_LAYERS)
-    with progress_bars() as progress:
-        result = measure_homogeneity(
-            corpus,
-            output,
-            flat=flat,
-            paper=paper,
-            stability_documents=stability_documents,
-            jobs=source.jobs,
-            progress=progress,
-            **settings,
-        )
+    result = measure_homogeneity(
+        corpus,
+        output,
+        flat=flat,
+        paper=paper,
+        stability_documents=stability_documents,
+        jobs=source.jobs,
+        progress=progress,
+        **settings,
+    )
     warn_of_small(result.categories, "a verdict")
     if result.data.nastea_note:
         warn(f"NASTEA was left out: {result.data.nastea_note}")
     if json:
-        say_json(result.to_json())
+        say_json(result.data)
         return
     say(f"{describe(corpus)}.")
     summarise(result.data)
@@ -85,12 +82,11 @@ def summarise(result: "Assessments") -> None:
     if not result.nastea_note:
         rows[0] += ["NASTEA 1", "NASTEA 50"]
     for name, found in scored.items():
-        if name in shown and found.interval:
-            interval = "{:.3f} to {:.3f}".format(*found.interval)
+        if name in shown:
             jrf = found.stability.jrf if found.stability else "-"
             tops = [found.nastea.top[n].f1 if found.nastea else "-" for n in (0, -1)]
-            row = [name, f"{found.documents:,}", found.homogeneity, interval, found.verdict, jrf]
-            rows.append([*row, *tops][: len(rows[0])])
+            row = [name, f"{found.documents:,}", found.homogeneity, found.interval, found.verdict]
+            rows.append([*row, jrf, *tops][: len(rows[0])])
     say()
     say_table(rows)
     say()
@@ -145,7 +141,7 @@ def compare(
     if result.unpaired:
         warn(f"On one side only, and not compared: {', '.join(result.unpaired)}")
     if json:
-        say_struct(result)
+        say_json(result)
         return
     rows = [
         [p.first, p.second, "{:,} and {:,}".format(*p.schemas), p.fuzzy_jaccard, p.jrf]
@@ -156,60 +152,3 @@ def compare(
     say("JRF is about the share of its events that a schema has in common with its best match.")
     say("Two samples of one category differ too, the more so if small. `fabula homogeneity` tests")
     say("which schemas are commoner in which category.")
-
-
-@with_input
-def nastea(
-    source: Input,
-    output: Annotated[
-        Path | None,
-        Option("--output", "-o", metavar="DIR", help="Keep the annotated corpus in DIR/corpus."),
-    ] = None,
-    flat: Flat = False,
-    paper: Paper = False,
-    germinator: Germinator = "counter-training",
-    seed: Seed = 0,
-    json: Json = False,
-) -> None:
-    """Whether schemas pick out the entities that texts are about.
-
-    Takes any input that names salient entities, the SEL Wikinews folder, or a folder of obituaries
-    named like 1926-Harry-Houdini.txt.
-
-    Example: fabula evaluate nastea sel-wikinews
-    """
-    from fabula.api.homogeneity import evaluate_nastea
-
-    options: dict[str, Any] = {**source.options(), "germinator": germinator, "seed": seed}
-    with progress_bars() as progress:
-        result = evaluate_nastea(
-            source.paths, output, flat=flat, paper=paper, progress=progress, **options
-        )
-    if result.left_out:
-        warn(f"Files, rows and categories left out: {len(result.left_out):,}; --json lists them.")
-    if json:
-        say_struct(result)
-        return
-    given = [layer for layer, origins in result.models.items() if "gold" in origins]
-    say(f"{counted(result.documents, 'document')}. Gold names: {result.gold}.")
-    say(f"Gold layers: {', '.join(given) or 'none'}.")
-    for name, found in [*result.categories.items(), ("(flat)", result.flat)]:
-        if found:
-            _say_nastea(name, found)
-
-
-def _say_nastea(name: str, found: "Nastea") -> None:
-    say()
-    say(f"{name}: {counted(found.documents, 'held-out document')}, {found.schemas} schemas a fold")
-    rows = [["", "precision", "recall", "F1", "macro F1", "F1, roles only", "F1, random verbs"]]
-    for top in _TOPS:
-        own, roles, chance = (c[top - 1] for c in (found.top, found.roles_only, found.random_verbs))
-        rows.append([f"top {top}", *_figures(own), f"{roles.f1:.3f}", f"{chance.f1:.3f}"])
-    say_table(rows + [[label, *_figures(s), "", ""] for label, s in found.baselines.items()])
-    for lead in found.leads:
-        interval = "{:+.3f} to {:+.3f}".format(*lead.interval)
-        say(f"Lead over random verbs, top {lead.top}: {lead.difference:+.3f} ({interval})")
-
-
-def _figures(scores: "Retrieval") -> list[str]:
-    return [f"{x:.3f}" for x in (scores.precision, scores.recall, scores.f1, scores.macro_f1)]

@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from fabula.cli.terminal import counted, progress_bars, warn
+from fabula.cli.terminal import progress, warn
 from fabula.errors import InputError
+from fabula.report.text import counted
 
 if TYPE_CHECKING:
     from fabula.api.corpus import Corpus
@@ -24,6 +25,7 @@ _WORK = "Annotation and workers"  # a heading in the help
 
 Output = Annotated[Path, Option("--output", "-o", metavar="DIR", help="The folder to save in.")]
 Json = Annotated[bool, Option("--json", help="Print the result as JSON, and nothing else.")]
+Flat = Annotated[bool, Option("--flat", help="Ignore categories: pool all texts.")]
 Seed = Annotated[int, Option(metavar="N", min=0, help="The seed of all random choices.")]
 Jobs = Annotated[
     int | None,
@@ -111,8 +113,7 @@ class Input:
         """Annotate for an analysis that saves in `output`, and say what was left out."""
         from fabula.api.annotate import corpus_for
 
-        with progress_bars() as progress:
-            corpus = corpus_for(self.paths, output, layers, progress=progress, **self.options())
+        corpus = corpus_for(self.paths, output, layers, progress=progress, **self.options())
         warn_of_input(corpus)
         if len(corpus) == 1 and not self.split and _length(corpus) > _LONG:
             warn("This is one long text. If it holds several, cut it with --split headings.")

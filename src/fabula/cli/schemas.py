@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from fabula.cli.options import Input, Json, Output, Seed, describe, warn_of_small, with_input
-from fabula.cli.terminal import counted, progress_bars, say, say_json
+from fabula.cli.options import Flat, Input, Json, Output, Seed, describe, warn_of_small, with_input
+from fabula.cli.terminal import progress, say, say_json
 from fabula.errors import InputError
+from fabula.report.text import counted
 
 if TYPE_CHECKING:
     from fabula.schemas.result import Category
@@ -24,7 +25,7 @@ def _setting(metavar: str, help: str) -> Any:
 def schemas(
     source: Input,
     output: Output,
-    flat: Annotated[bool, Option("--flat", help="Ignore categories: pool all texts.")] = False,
+    flat: Flat = False,
     apply: Annotated[
         Path | None, _setting("SAVED", "Induce nothing: look for the schemas saved in this folder.")
     ] = None,
@@ -85,17 +86,16 @@ def schemas(
     if not (saved or no_order):
         fetch_encoder()
     corpus = source.corpus(output, SCHEMA_LAYERS)
-    with progress_bars() as progress:
-        if saved:
-            result = saved.apply(corpus, output, jobs=source.jobs, progress=progress)
-        else:
-            changes |= {"seed": seed, "jobs": source.jobs, "progress": progress}
-            result = induce_schemas(
-                corpus, output, flat=flat, paper=paper, order=not no_order, **changes
-            )
+    if saved:
+        result = saved.apply(corpus, output, jobs=source.jobs, progress=progress)
+    else:
+        changes |= {"seed": seed, "jobs": source.jobs, "progress": progress}
+        result = induce_schemas(
+            corpus, output, flat=flat, paper=paper, order=not no_order, **changes
+        )
     warn_of_small(result.categories, "a schema")
     if json:
-        say_json(result.to_json())
+        say_json(result.data)
         return
     say(f"{describe(corpus)}.")
     summarise(result.categories)

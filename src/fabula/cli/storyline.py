@@ -8,7 +8,8 @@ from typer import Option
 
 import fabula
 from fabula.cli.options import Input, Json, Output, Seed, describe, with_input
-from fabula.cli.terminal import counted, progress_bars, say, say_json, warn
+from fabula.cli.terminal import progress, say, say_json, warn
+from fabula.report.text import counted
 
 if TYPE_CHECKING:
     from fabula.patterns.story_result import Pattern
@@ -53,13 +54,12 @@ def storyline(
     Settings(**settings)
     fabula.Storylines.check_folder(output)
     corpus = source.corpus(output, STORY_LAYERS)
-    with progress_bars() as progress:
-        result = fabula.build_storylines(
-            corpus, output, progress=progress, jobs=source.jobs, **settings
-        )
+    result = fabula.build_storylines(
+        corpus, output, progress=progress, jobs=source.jobs, **settings
+    )
     _warn_of_problems(result.storylines)
     if json:
-        say_json(result.to_json())
+        say_json(result.data)
         return
     say(f"{describe(corpus)}.")
     summarise(result.storylines)

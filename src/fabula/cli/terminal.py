@@ -2,11 +2,9 @@
 
 import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
-
-from fabula.progress import Progress, silent
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
@@ -23,29 +21,27 @@ def warn(line: str) -> None:
         _Display.current.start()
 
 
-def say_json(text: str) -> None:
+def say_json(result: object) -> None:
     """JSON is UTF-8, whatever the locale."""
+    from fabula.results import to_json
+
     _clear()
     sys.stdout.flush()
-    sys.stdout.buffer.write(text.encode())
+    sys.stdout.buffer.write(to_json(result).encode())
 
 
-def say_struct(result: object) -> None:
-    import msgspec
-
-    say_json(msgspec.json.format(msgspec.json.encode(result), indent=1).decode() + "\n")
-
-
-def say_table(rows: Sequence[Sequence[object]]) -> None:
+def say_table(rows: Iterable[Iterable[object]]) -> None:
     """Aligned columns: the first to the left, the others to the right."""
-    cells = [[f"{c:.3f}" if isinstance(c, float) else str(c) for c in row] for row in rows]
+    cells = [list(map(_cell, row)) for row in rows]
     first, *widths = (max(map(len, column)) for column in zip(*cells, strict=True))
     for label, *values in cells:
         say("  ".join([label.ljust(first), *map(str.rjust, values, widths)]).rstrip())
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+def _cell(value: object) -> str:
+    if isinstance(value, tuple):  # an interval
+        return "{:.3f} to {:.3f}".format(*value)
+    return f"{value:.3f}" if isinstance(value, float) else "" if value is None else str(value)
 
 
 def _inert(line: str) -> str:
@@ -59,16 +55,16 @@ class _Display:
     current: "_Display | None" = None
 
     def __init__(self) -> None:
-        from rich import progress
+        import rich.progress as bars
         from rich.console import Console
 
-        self._bars = progress.Progress(
-            progress.SpinnerColumn("line"),
-            progress.TextColumn("{task.description}", markup=False),
-            progress.BarColumn(),
-            progress.TextColumn("{task.fields[count]}"),
-            progress.TimeElapsedColumn(),
-            progress.TimeRemainingColumn(),
+        self._bars = bars.Progress(
+            bars.SpinnerColumn("line"),
+            bars.TextColumn("{task.description}", markup=False),
+            bars.BarColumn(),
+            bars.TextColumn("{task.fields[count]}"),
+            bars.TimeElapsedColumn(),
+            bars.TimeRemainingColumn(),
             console=Console(stderr=True),
             refresh_per_second=4,
             transient=True,
@@ -78,7 +74,7 @@ class _Display:
         self._tasks: dict[str, Any] = {}
         self.start, self.stop = self._bars.start, self._bars.stop
 
-    def __call__(self, task: str, done: int, total: int | None) -> None:
+    def show(self, task: str, done: int, total: int | None) -> None:
         if task not in self._tasks:
             self._tasks[task] = self._bars.add_task(_inert(task), total=total, count="")
         count = f"{done:,}" if total is None else f"{done:,} of {total:,}"
@@ -89,20 +85,22 @@ class _Display:
 
 
 @contextmanager
-def progress_bars() -> Iterator[Progress]:
-    """Show that work goes on, if a person is watching. Blocks nest, and share one display."""
-    if not sys.stderr.isatty():
-        yield silent
-        return
-    outer = _Display.current
-    _Display.current = display = outer or _Display()
-    display.start()
+def progress_bars() -> Iterator[None]:
+    """Show that a command goes on, if a person is watching."""
+    if sys.stderr.isatty():
+        _Display.current = _Display()
+        _Display.current.start()
     try:
-        yield display
+        yield
     finally:
-        if not outer:
-            display.stop()
-            _Display.current = None
+        _clear()
+        _Display.current = None
+
+
+def progress(task: str, done: int, total: int | None) -> None:
+    """What a command passes to the library."""
+    if _Display.current:
+        _Display.current.show(task, done, total)
 
 
 def _clear() -> None:
