@@ -18,9 +18,8 @@ from round_trips import annotated_documents, expected, round_trip
 from fabula.document import GOLD, Document, Participant
 from fabula.document.validation import problems
 from fabula.errors import InputError
-from fabula.formats import FORMATS
 from fabula.formats.base import File
-from fabula.formats.registry import BY_NAME, recognise, split_suffix
+from fabula.formats.registry import BY_NAME, FORMATS, recognise, split_suffix
 
 SAMPLES = annotated_samples.SAMPLES + [
     (format, *file) for format, file in everyday_samples.SAMPLES.items()

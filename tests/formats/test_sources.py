@@ -179,7 +179,7 @@ def test_another_kind_of_source_says_what_to_pass(source):
 
 
 def test_a_wrong_format_lists_the_right_ones():
-    with pytest.raises(InputError, match=r"--format must be one of txt, .* not 'doc'"):
+    with pytest.raises(InputError, match=r"--format must be one of txt, .* got 'doc'"):
         load(ONE, format="doc")
 
 

@@ -67,12 +67,24 @@ def test_blocks_cut_no_character_and_no_line(encoding, pieces, size):
 
 @pytest.mark.parametrize(
     ("name", "content"),
-    [("a.csv", CSV + b"\x81"), ("a.csv.gz", gzip.compress(CSV)[:-20])],
-    ids=["no text", "cut short"],
+    [
+        ("a.csv", CSV + b"\x81"),
+        ("a.csv.gz", gzip.compress(CSV)[:-20]),
+        ("a.csv", CSV.replace("”".encode(), b"") + "The café shut.,".encode("cp1252")),
+        ("a.csv", CSV.decode().encode("utf-16")[:-1]),
+    ],
+    ids=["no text", "cut short", "another encoding", "half a character"],
 )
 def test_damage_at_the_end_of_a_table_gives_no_row(tmp_path, small_steps, name, content):
     documents, notes = load(put(tmp_path, {name: content, "b.txt": "Tom left."}))
     assert ([d.id for d in documents], len(notes.left_out)) == (["b"], 1)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_the_first_accent_may_come_late(tmp_path, small_steps, encoding):
+    table = "text\n" + "It rained.\n" * 9000 + "The café shut."
+    documents, _ = load(put(tmp_path, {"a.csv": table.encode(encoding)}))
+    assert documents[-1].text == "The café shut."
 
 
 def test_a_line_past_the_limit(tmp_path, small_steps):

@@ -9,7 +9,7 @@ from annotated_samples import ESC, read
 from everyday_samples import load
 
 from fabula.errors import InputError, StoreError
-from fabula.formats import EXPORT_FORMATS, write
+from fabula.formats import write
 from fabula.formats.spreadsheet import write_csv
 
 DOCUMENTS = read("cat", ESC)
@@ -33,7 +33,7 @@ def test_other_cells_are_unchanged(tmp_path):
     assert (tmp_path / "a.csv").read_bytes().startswith(b"\xef\xbb\xbf")  # for Excel
 
 
-@pytest.mark.parametrize("to", EXPORT_FORMATS)
+@pytest.mark.parametrize("to", ["jsonl", "conllu", "cat", "timeml"])
 def test_an_export_is_replaced_only_by_a_whole_one(tmp_path, to):
     def failing():
         yield from DOCUMENTS
@@ -51,7 +51,7 @@ def test_an_export_is_replaced_only_by_a_whole_one(tmp_path, to):
     assert [d.id for d in load(tmp_path / "new/out")[0]] == [d.id for d in DOCUMENTS]
 
 
-@pytest.mark.parametrize("to", EXPORT_FORMATS)
+@pytest.mark.parametrize("to", ["jsonl", "conllu", "cat", "timeml"])
 def test_a_users_own_file_is_not_overwritten(tmp_path, to):
     (path := tmp_path / "news.jsonl").write_text(content := '{"id": "a", "text": "It rained."}\n')
     with pytest.raises(StoreError, match="choose another path"):
@@ -67,7 +67,7 @@ def test_a_private_file_stays_private(tmp_path):
     assert path.stat().st_mode & 0o777 == 0o600
 
 
-@pytest.mark.parametrize("to", EXPORT_FORMATS)
+@pytest.mark.parametrize("to", ["jsonl", "conllu", "cat", "timeml"])
 def test_a_corrected_export_is_replaced_only_on_request(tmp_path, to):
     write(DOCUMENTS, to, tmp_path / "out")
     path = next(path for path in tmp_path.rglob("*") if path.is_file())

@@ -14,7 +14,8 @@ from fabula.document import Document
 from fabula.errors import InputError
 from fabula.formats.limits import check_file_size
 
-_BLOCK = 4 * 1024**2  # bytes that are decoded at once
+_BLOCK = 1024**2  # bytes that are decoded at once
+_HEAD = 8192  # characters
 
 
 @dataclass(frozen=True)
@@ -71,43 +72,50 @@ class File:
             check_file_size((len(parts) - 1) * _BLOCK)
         yield from io.StringIO("".join(parts), newline="")
 
+    @cached_property
     def head(self) -> str:
         """The opening of the text, to recognise a format by. Nothing if the file is no text."""
-        return (self._first[0] or "")[:8192].replace("\r\n", "\n").replace("\r", "\n")
+        text = self.read(0, 4 * _HEAD).decode(self._encoding, "ignore") if self._encoding else ""
+        return unix_lines(text[:_HEAD])
 
     def _blocks(self) -> Iterator[str]:
-        text, end = self._first
-        while text is not None:
-            yield text
-            if end >= self.size:
-                return
-            text, end = self._block(end)
-        raise InputError("it is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
+        if self._encoding is None:
+            raise InputError("it is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
+        blocks = (self.read(start, _BLOCK) for start in range(0, self.size, _BLOCK))
+        try:
+            yield from codecs.iterdecode(blocks, self._encoding)
+        except UnicodeError:
+            raise InputError(
+                "it changes its encoding on the way, or is cut short; save it as UTF-8"
+            ) from None
 
     @cached_property
-    def _first(self) -> tuple[str | None, int]:
-        return self._block(0)
-
-    def _block(self, start: int) -> tuple[str | None, int]:
-        """The text of some bytes from `start` on, and where they end."""
+    def _encoding(self) -> str | None:
+        """One for the whole file, judged where it first has more than ASCII."""
         from charset_normalizer import from_bytes
 
-        data = self.read(start, _BLOCK)
+        starts = range(0, self.size, _BLOCK)
+        start = next((n for n in starts if not self.read(n, _BLOCK).isascii()), 0)
+        data = self.read(start, 2 * _BLOCK)
         if start + len(data) < self.size:
             # In none of the encodings does a character go on after an even pair of ASCII bytes.
-            cuts = (n for n in range(len(data) // 2 * 2, 0, -2) if data[n - 2 : n].isascii())
+            cuts = (n for n in range(len(data), 0, -2) if data[n - 2 : n].isascii())
             data = data[: next(cuts, None)]
-        mark = self.read(0, 2) if start else b""
         # With no sample to judge, any valid UTF-8 is UTF-8. The library's statistics garble a "™".
         match = from_bytes(
-            mark + data if mark in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else data,
+            data,
             cp_isolation=["utf_8", "utf_16", "cp1252"],
             steps=1,
             chunk_size=1,
             threshold=inf,
             preemptive_behaviour=False,
         ).best()
-        return None if match is None else str(match), start + len(data) if data else self.size
+        return None if match is None else match.encoding.replace("utf_8", "utf_8_sig")
+
+
+def unix_lines(text: str) -> str:
+    """Unlike `str.splitlines`, this leaves alone a form feed or the like within a word."""
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 class NoTextError(InputError):

@@ -50,9 +50,9 @@ class _Part(NamedTuple):
 def text_of(file: File, options: ReadOptions) -> str:
     """The text of a file. One that is too long for a document is refused before any work on it."""
     limit = inf if options.split not in (None, "none") else limits.DOCUMENT_CHARACTERS
-    if len(file.data) > 4 * limit or len(file.text()) > limit:  # a character has 1 to 4 bytes
+    if file.size > 4 * limit or len(text := file.text()) > limit:  # a character has 1 to 4 bytes
         raise InputError(limits.TOO_LONG)
-    return file.text()
+    return text
 
 
 def from_blocks(

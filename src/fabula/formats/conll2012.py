@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from fabula.document import GOLD, Document, Entity, Mention, Name
 from fabula.errors import InputError
-from fabula.formats.base import File, Notes, ReadOptions
+from fabula.formats.base import File, Notes, ReadOptions, unix_lines
 from fabula.formats.collection import read_each
 from fabula.formats.spacing import detokenize
 from fabula.formats.tokenized import (
@@ -17,7 +17,6 @@ from fabula.formats.tokenized import (
     in_text_order,
     lay_out,
     name_class,
-    unix_lines,
 )
 
 WORD, TAG, NAME = 3, 4, 10  # columns; coreference is the last
@@ -26,7 +25,7 @@ _BRACKET = re.compile(r"(\(?)([^()|]+)(\)?)")
 
 
 def recognises(file: File) -> bool:
-    return re.match(r"\s*#\s*begin document", file.head()) is not None
+    return re.match(r"\s*#\s*begin document", file.head) is not None
 
 
 def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:

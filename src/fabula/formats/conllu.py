@@ -11,10 +11,10 @@ from fabula.document import GOLD, Document, Entity, Mention
 from fabula.document.validation import is_date, is_forest
 from fabula.errors import InputError
 from fabula.formats import corefud
-from fabula.formats.base import File, Notes, ReadOptions
+from fabula.formats.base import File, Notes, ReadOptions, unix_lines
 from fabula.formats.collection import read_each
 from fabula.formats.conllu_writer import ORIGIN, lines, unescape
-from fabula.formats.tokenized import add_tags, in_text_order, lay_out, unix_lines
+from fabula.formats.tokenized import add_tags, in_text_order, lay_out
 
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
 SALIENT_IN = 3  # GUM counts how many of five summaries mention an entity; this is a majority
@@ -32,7 +32,7 @@ class _Sentence:
 
 
 def recognises(file: File) -> bool:
-    head = file.head()
+    head = file.head
     return bool(re.match(r"\s*# ?(newdoc|global\.|sent_id)", head)) or (
         head.lstrip().startswith(("#", "1")) and _ROW.search(head) is not None
     )

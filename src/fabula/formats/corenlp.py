@@ -67,15 +67,15 @@ class _Output(Struct, rename="camel"):
 
 def recognises(file: File) -> bool:
     if safexml.opens_with(file, r"<root>\s*<document>"):
-        return "<sentences" in file.head() or "<text>" in file.head()
+        return "<sentences" in file.head or "<text>" in file.head
     opening = r'\s*\{[^{]*"(sentences"\s*:\s*\[|corefs"\s*:)\s*\{'
     keys = r'"(basic-?[dD]ependencies|characterOffsetBegin|originalText|sentNum)"'
-    return bool(re.match(opening, file.head()) and re.search(keys, file.head()))
+    return bool(re.match(opening, file.head) and re.search(keys, file.head))
 
 
 def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
     try:
-        if file.head().lstrip().startswith("<"):
+        if file.head.lstrip().startswith("<"):
             fields = _from_xml(safexml.parse_as(file, "root", "CoreNLP's XML"))
             output = msgspec.convert(fields, _Output, strict=False)
         else:

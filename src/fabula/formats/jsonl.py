@@ -42,9 +42,9 @@ _VERSION_KEY = re.compile(r'[{,]\s*"fabula"\s*:\s*"?\d')
 
 def recognises(file: File) -> bool:
     """Whether it is an export, and not merely a table that has the columns `id` and `text`."""
-    if not _JSON.match(file.head()):
+    if not _JSON.match(file.head):
         return False
-    if _VERSION_KEY.search(file.head()):
+    if _VERSION_KEY.search(file.head):
         return True
     with suppress(InputError):
         for _, record in islice(_records(file), 3):  # the first may be broken
@@ -81,7 +81,7 @@ def _records(file: File) -> Iterator[tuple[int, str]]:
 
     An editor or jq may have indented the documents, or made them the items of one list.
     """
-    if not re.match(r"\s*(\[|\{\s*\n)", file.head()):
+    if not re.match(r"\s*(\[|\{\s*\n)", file.head):
         yield from ((n, line) for n, line in enumerate(file.lines(), 1) if line.strip())
         return
     text = file.text()

@@ -1,9 +1,9 @@
 """Shared by the formats whose links name events and times by ids of their own."""
 
 from collections.abc import Iterable, Mapping
-from typing import Literal, TypeVar
+from typing import Literal, TypeVar, get_args
 
-from fabula.document import GOLD, Document, Event, Node, PlotLink, Time, TimeLink
+from fabula.document import GOLD, Document, Event, Modality, Node, PlotLink, Time, TimeLink
 from fabula.document.validation import is_date
 from fabula.formats.base import Notes
 from fabula.formats.tokenized import text_order
@@ -15,13 +15,8 @@ KINDS: dict[str, Literal["TEMPORAL", "ASPECTUAL", "SUBORDINATING"]] = {
     "ALINK": "ASPECTUAL",
     "SLINK": "SUBORDINATING",
 }
-TAGS = {kind: tag for tag, kind in KINDS.items()}
-MODALITIES: dict[str, Literal["ACTUAL", "UNCERTAIN", "HYPOTHETICAL", "GENERIC"]] = {
-    "ACT": "ACTUAL",
-    "UNC": "UNCERTAIN",
-    "HYP": "HYPOTHETICAL",
-    "GEN": "GENERIC",
-}
+TAGS: dict[str, str] = {kind: tag for tag, kind in KINDS.items()}
+MODALITIES: dict[str, Modality] = {name[:3]: name for name in get_args(Modality)}
 
 
 def add_nodes(

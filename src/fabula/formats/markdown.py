@@ -8,8 +8,7 @@ from typing import Any
 
 from fabula.document import Document
 from fabula.formats import books, columns, dates, markup
-from fabula.formats.base import File, Notes, ReadOptions
-from fabula.formats.tokenized import unix_lines
+from fabula.formats.base import File, Notes, ReadOptions, unix_lines
 
 _FRONT_MATTER = re.compile(r"(---|\+\+\+) *\n(\w+ *[:=].*?\n)\1 *\n", re.DOTALL)
 _FIELD = re.compile(r"^(\w+) *[:=] *(.*)", re.MULTILINE)
@@ -26,7 +25,7 @@ def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
         file = replace(file, categories=tuple(name.strip("\"'") for name in names))
     date = dates.parse(fields.get("date", ""), options.date_order)
     if fields.get("date") and not date:
-        notes.flaws["dates that could not be read"] += 1
+        notes.flaws["date that cannot be made out"] += 1
     blocks = markup.blocks(_renderer().render(text))
     return books.from_blocks(file, blocks, options, notes, title=fields.get("title"), date=date)
 

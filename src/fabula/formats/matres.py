@@ -9,8 +9,7 @@ from numpy.typing import NDArray
 
 from fabula.document import Document
 from fabula.errors import InputError
-from fabula.formats import safexml
-from fabula.formats.timeml import text_and_spans
+from fabula.formats.timeml import event_starts
 
 LABELS = ("BEFORE", "AFTER", "EQUAL", "VAGUE")
 
@@ -33,7 +32,7 @@ def pairs(folder: Path) -> dict[str, list[tuple[int, int, str]]]:
             rows[id].append((f"ei{first}", f"ei{second}", label))
     found = {}
     for id in sorted(rows.keys() & files.keys()):
-        starts = _instance_starts(files[id])
+        starts = event_starts(files[id])
         found[id] = [(starts[a], starts[b], x) for a, b, x in rows[id] if {a, b} <= starts.keys()]
     return {id: rows for id, rows in found.items() if rows}
 
@@ -42,11 +41,3 @@ def numbered(document: Document, rows: list[tuple[int, int, str]]) -> NDArray[np
     """Three rows: the indexes of the first events, of the second, and of the labels."""
     number = {event.start: n for n, event in enumerate(document.events)}
     return np.array([(number[a], number[b], LABELS.index(label)) for a, b, label in rows]).T
-
-
-def _instance_starts(path: Path) -> dict[str, int]:
-    root = safexml.parse(path.read_bytes())
-    _, spans = text_and_spans(root.find(".//TEXT"))
-    starts = {element.get("eid"): parts[0].start for element, parts in spans.items() if parts}
-    instances = ((i.get("eiid"), i.get("eventID")) for i in root.iter("MAKEINSTANCE"))
-    return {instance: starts[event] for instance, event in instances if event in starts}

@@ -21,7 +21,7 @@ def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
 
 def _is_table(file: File, options: ReadOptions) -> bool:
     """Excel saves tables as tab-separated `.txt`, and corpora keep columns of codes in them."""
-    lines = file.head().strip().split("\n")
+    lines = file.head.strip().split("\n")
     if len(lines) < 2 or "\t" not in lines[0]:
         return False
     names = lines[0].split("\t")

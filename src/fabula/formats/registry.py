@@ -91,9 +91,9 @@ def recognise(file: File, suffix: str) -> Format | None:
     for format in _ALL:
         if format.kind == "annotated" and format.module.recognises(file):
             return format
-    if _WEB_PAGE.match(file.head()):
+    if _WEB_PAGE.match(file.head):
         return BY_NAME["html"]
-    if _SAVED_PAGE.match(file.head()):
+    if _SAVED_PAGE.match(file.head):
         return BY_NAME["mhtml"]
     return BY_SUFFIX.get(suffix)
 

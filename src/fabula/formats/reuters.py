@@ -8,8 +8,7 @@ from fabula.document import Document
 from fabula.document.validation import is_date
 from fabula.errors import InputError
 from fabula.formats import safexml
-from fabula.formats.base import File, Notes, ReadOptions
-from fabula.formats.tokenized import unix_lines
+from fabula.formats.base import File, Notes, ReadOptions, unix_lines
 
 _MONTHS = ("JAN", "FEB", "MAR", "APR", "MAY", "JUN", "JUL", "AUG", "SEP", "OCT", "NOV", "DEC")
 _DATE = re.compile(rf"\s*(\d\d?)-({'|'.join(_MONTHS)})-(\d{{4}})")

@@ -50,7 +50,7 @@ def parse_as(file: File, tag: str, format: str) -> Element:
 
 def opens_with(file: File, pattern: str) -> bool:
     """Whether the file matches the pattern from its root element on."""
-    head = file.head()
+    head = file.head
     prolog = _PROLOG.match(head)
     return prolog is not None and re.match(pattern, head[prolog.end() :]) is not None
 

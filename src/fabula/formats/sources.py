@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from fabula.document import Document
-from fabula.errors import InputError, did_you_mean
+from fabula.errors import InputError, choose, did_you_mean
 from fabula.formats import archives, columns, dates, tables
 from fabula.formats.base import File, Notes, ReadOptions
 from fabula.formats.dispatch import read_paths
@@ -64,12 +64,10 @@ def _looks_like_path(string: str) -> bool:
 
 
 def _check(options: ReadOptions) -> None:
-    for option, value, allowed in (
-        ("--format", options.format, FORMATS),
-        ("--date-order", options.date_order, dates.ORDERS),
-    ):
-        if value is not None and value not in allowed:
-            raise InputError(f"{option} must be one of {', '.join(allowed)}, not {value!r}")
+    if options.format is not None:
+        choose("--format", options.format, FORMATS)
+    if options.date_order is not None:
+        choose("--date-order", options.date_order, dates.ORDERS)
     try:
         re.compile(options.split or "")
     except re.error as error:

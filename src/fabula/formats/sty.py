@@ -74,13 +74,11 @@ def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
     add_frames(document, story, entities, events_at)
     found = []
     for _, (kind, relation, source, target) in story.fields("timelink", 4):
-        tag = next((tag for tag, name in links.KINDS.items() if name == kind), None)
-        if tag is None:
-            story.flaw("timelink")
+        if kind in links.TAGS:
+            ends = nodes.get(source), nodes.get(target)
+            found.append(links.time_link(links.TAGS[kind], *ends, relation, notes))
         else:
-            found.append(
-                links.time_link(tag, nodes.get(source), nodes.get(target), relation, notes)
-            )
+            story.flaw("timelink")
     document.time_links = links.distinct(found, notes)
     for _, (event, label) in story.fields("valence", 2):
         if event in indexes and label in VALENCES:

@@ -3,8 +3,7 @@
 from collections import defaultdict
 from pathlib import Path
 
-from fabula.formats import safexml
-from fabula.formats.timeml import text_and_spans
+from fabula.formats.timeml import event_starts
 
 _LABELS = {"b": "BEFORE", "a": "AFTER"}
 
@@ -20,8 +19,7 @@ def pairs(folder: Path) -> dict[str, list[tuple[int, int, str]]]:
                 rows[id].append(fields)
     found = {}
     for id in sorted(rows.keys() & files.keys()):
-        _, spans = text_and_spans(safexml.parse(files[id].read_bytes()).find(".//TEXT"))
-        starts = {element.get("eid"): parts[0].start for element, parts in spans.items() if parts}
+        starts = event_starts(files[id])
         found[id] = [
             (starts[a], starts[b], _LABELS[x]) for a, b, x in rows[id] if {a, b} <= starts.keys()
         ]

@@ -26,7 +26,7 @@ def read(file: File, options: ReadOptions, notes: Notes) -> Iterator[Document]:
     root = safexml.parse_as(file, "TimeML", "TimeML")
     header = Header.find(root)
     body = root.find(".//TEXT")
-    text, spans = text_and_spans(root if body is None else body)
+    text, spans = _text_and_spans(root if body is None else body)
     if not text.strip():
         raise InputError("it has no text in <TEXT>")
     if header.text and legal(header.text) == text:
@@ -79,7 +79,16 @@ def write(documents: Iterable[Document], path: Path) -> None:
     write_folder(documents, path, ".tml", _build)
 
 
-def text_and_spans(body: Element) -> tuple[str, dict[Element, list[Span]]]:
+def event_starts(path: Path) -> dict[str, int]:
+    """Where each event starts in the text, by its id and by those of its instances."""
+    root = safexml.parse(path.read_bytes())
+    _, spans = _text_and_spans(root.find(".//TEXT"))
+    starts = {element.get("eid"): parts[0].start for element, parts in spans.items() if parts}
+    instances = ((i.get("eiid"), i.get("eventID")) for i in root.iter("MAKEINSTANCE"))
+    return starts | {instance: starts[event] for instance, event in instances if event in starts}
+
+
+def _text_and_spans(body: Element) -> tuple[str, dict[Element, list[Span]]]:
     """The text, and for each element the span that it covers, if it covers any."""
     pieces: list[str] = []
     spans: dict[Element, list[Span]] = {}

@@ -97,11 +97,6 @@ def number(text: str | None) -> int | None:
     return int(text) if text and text.isdecimal() and len(text) < 10 else None
 
 
-def unix_lines(text: str) -> str:
-    """Unlike `str.splitlines`, this leaves alone a form feed or the like within a word."""
-    return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
 def sentence_ranges(document: Document, format: str) -> list[range]:
     """The indexes of the tokens of each sentence, for a writer. No token is left out."""
     tokens = document.tokens

@@ -8,14 +8,11 @@ from functools import partial
 from pathlib import Path
 
 from fabula.document import Document
-from fabula.errors import InputError, StoreError
+from fabula.errors import StoreError, choose
 from fabula.files import replacing, writing
 from fabula.formats.registry import BY_NAME
 
 _WRITERS = {"jsonl": "fabula", "conllu": "conllu", "cat": "cat", "timeml": "timeml"}
-
-EXPORT_FORMATS = tuple(_WRITERS)
-"""The names that `--to` takes."""
 
 
 def write(
@@ -26,8 +23,7 @@ def write(
     A file that differs may be gold, or a corrected export, so only `overwrite` replaces it. Other
     files in an existing folder are left alone. Nothing changes until all has been written.
     """
-    if to not in _WRITERS:
-        raise InputError(f"--to must be one of {', '.join(_WRITERS)}, not {to!r}")
+    choose("--to", to, _WRITERS)
     writer, target = partial(BY_NAME[_WRITERS[to]].module.write, documents), Path(path).expanduser()
     with writing(target.parent):
         if to in ("cat", "timeml"):
