@@ -23,8 +23,6 @@ from fabula.formats import clashes
 from fabula.progress import Progress, silent
 from fabula.results import REPORT, RESULT, LeftOut
 
-__all__ = ["Location", "annotate", "as_corpus", "corpus_for", "export", "provenance"]
-
 
 @whole_run
 def annotate(

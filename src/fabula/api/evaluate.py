@@ -1,7 +1,5 @@
 """Scoring the annotators: gold texts are stripped, annotated from scratch and compared."""
 
-import os
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Unpack
 
@@ -13,16 +11,14 @@ from fabula.annotators import evaluation
 from fabula.annotators.models import WEIGHTS
 from fabula.annotators.tree import Tree
 from fabula.api.annotate import annotate
-from fabula.api.options import Options
+from fabula.api.options import Options, Paths
 from fabula.document import GOLD, Document, Entity, Layer
 from fabula.errors import InputError
 from fabula.formats import litbank
 from fabula.metrics import Counts, Score, bootstrap
-from fabula.metrics.coreference import conll_f1
+from fabula.metrics.coreference import conll_f1, conll_parts
 from fabula.progress import Progress, silent
 from fabula.version import __version__
-
-Paths = Sequence[str | os.PathLike[str]]
 
 
 class Row(Struct):
@@ -66,8 +62,7 @@ def coreference(gold: Paths, progress: Progress = silent, **options: Unpack[Opti
     rows = []
     for name, table in counts.items():
         total = np.sum(table, axis=0)
-        parts = dict(zip(("MUC", "B3", "CEAFe"), (Score.of(*r).f1 for r in total), strict=True))
-        rows.append(Row(name, conll_f1(total), bootstrap(table, conll_f1), parts))
+        rows.append(Row(name, conll_f1(total), bootstrap(table, conll_f1), conll_parts(total)))
     people = "People in LitBank's held-out texts. " if trial.novels else ""
     protocol = "From raw text; no singletons; the head of a span is its head in fabula's parse."
     if people and trial.system != "fabula":

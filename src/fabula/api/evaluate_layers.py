@@ -1,6 +1,5 @@
 """Scoring the story layers, each text with weights that saw neither it nor its topic."""
 
-import os
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import combinations
@@ -21,6 +20,7 @@ from fabula.annotators.pipeline import SYNTAX, Pipeline
 from fabula.annotators.tree import Tree
 from fabula.api import held_out
 from fabula.api.evaluate_storylines import with_spans
+from fabula.api.options import Location
 from fabula.document import GOLD, Document, Event, Layer, Span, Time
 from fabula.errors import InputError
 from fabula.formats import ecbplus, matres
@@ -33,8 +33,6 @@ from fabula.storylines.evaluation import Key, key_of
 from fabula.storylines.piles import in_order
 from fabula.storylines.story import Story
 from fabula.version import __version__
-
-Location = str | os.PathLike[str]
 
 
 class Figure(Struct):

@@ -9,7 +9,6 @@ import numpy as np
 from scipy import sparse
 
 from fabula.annotators.models import DEFAULT_PARSER
-from fabula.api.evaluate import Paths
 from fabula.api.evaluate_storylines import (
     Evaluation,
     Row,
@@ -19,6 +18,7 @@ from fabula.api.evaluate_storylines import (
     read_articles,
     read_gold,
 )
+from fabula.api.options import Paths
 from fabula.document import GOLD
 from fabula.errors import InputError
 from fabula.formats import ecbplus

@@ -11,12 +11,12 @@ from msgspec import Struct
 from fabula import formats
 from fabula.annotators.models import DEFAULT_PARSER
 from fabula.api import held_out
-from fabula.api.evaluate import Paths
+from fabula.api.options import Paths
 from fabula.document import GOLD, Document, Event, Span
 from fabula.errors import InputError
 from fabula.formats import ecbplus
 from fabula.metrics import Score, bootstrap
-from fabula.metrics.coreference import conll_f1
+from fabula.metrics.coreference import conll_f1, conll_parts
 from fabula.progress import Progress, silent
 from fabula.storylines import climax as rankings
 from fabula.storylines import coreference, grouping
@@ -219,5 +219,4 @@ def _conll_row(
             {k: v for k, v in m.items() if ecbplus.topic(k[0]) == topic} for m in (truth, found)
         )
         table.append(instance_counts(one, other, singletons))
-    parts = dict(zip(("MUC", "B3", "CEAFe"), (Score.of(*row).f1 for row in total), strict=True))
-    return Row(name, conll_f1(total), bootstrap(table, conll_f1), parts)
+    return Row(name, conll_f1(total), bootstrap(table, conll_f1), conll_parts(total))

@@ -9,9 +9,9 @@ from msgspec import Struct
 
 from fabula import formats
 from fabula.annotators.pipeline import TALE_LAYERS, Pipeline
-from fabula.api.annotate import Location, annotate, corpus_for
-from fabula.api.evaluate import Paths
+from fabula.api.annotate import annotate, corpus_for
 from fabula.api.morphology import check_request
+from fabula.api.options import Location, Paths
 from fabula.document import GOLD, Document, Layer
 from fabula.errors import InputError, TooLittleTextError
 from fabula.metrics import bootstrap

@@ -61,6 +61,7 @@ class Homogeneity(Analysis[Assessments]):
 
     command = "homogeneity"
     table_names = tuple(_COLUMNS)
+    _kind = Assessments
 
     @property
     def categories(self) -> dict[str, Assessment]:
@@ -72,10 +73,6 @@ class Homogeneity(Analysis[Assessments]):
     def __repr__(self) -> str:
         scored = sum(found.homogeneity is not None for found in self.categories.values())
         return f"<Homogeneity: {scored:,} of {len(self.categories):,} categories scored>"
-
-    @classmethod
-    def _kind(cls) -> type[Assessments]:
-        return Assessments
 
     def _table(self, name: str) -> Table:
         groups = list(self.categories.items())
@@ -132,10 +129,7 @@ def measure_homogeneity(
         categories=found,
         **provenance(corpus),
     )
-    result = Homogeneity(data)
-    if output is not None:
-        result.save(output)
-    return result
+    return Homogeneity(data)._saved(output)
 
 
 def check_stability_documents(most: int) -> None:

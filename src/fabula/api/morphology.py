@@ -53,6 +53,7 @@ class Morphology(Analysis[Findings]):
 
     command = "morphology"
     table_names = tuple(_COLUMNS)
+    _kind = Findings
 
     @property
     def functions(self) -> list[LearnedFunction]:
@@ -91,10 +92,6 @@ class Morphology(Analysis[Findings]):
 
     def _preview(self) -> str:
         return report.page(self.data, PREVIEW)
-
-    @classmethod
-    def _kind(cls) -> type[Findings]:
-        return Findings
 
     def _table(self, name: str) -> Table:
         return Table(_COLUMNS[name], list(self._rows(name)))
@@ -167,10 +164,7 @@ def learn_morphology(
         accuracy=accuracy() if automatic else [],
         **header,
     )
-    result = Morphology(found)
-    if output is not None:
-        result.save(output)
-    return result
+    return Morphology(found)._saved(output)
 
 
 def default_split(source: object) -> str | None:

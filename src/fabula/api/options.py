@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from spacy.tokens import Doc
 
 Location: TypeAlias = str | os.PathLike[str]
+Paths: TypeAlias = Sequence[Location]
 Item: TypeAlias = "Location | Document | Doc | Corpus"
 Source: TypeAlias = "Item | Iterable[Item | None] | DataFrame"
 """Paths of files, folders and archives; texts; spaCy Docs; Documents; a DataFrame; or corpora."""

@@ -1,12 +1,12 @@
 """What every result can do: become a table, be saved and loaded, and show itself in a notebook."""
 
-import os
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar, Generic, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self
 
 from fabula import results
+from fabula.api.options import Location
 from fabula.corpus import running
 from fabula.errors import choose
 from fabula.report.frame import notebook_view
@@ -24,10 +24,7 @@ class Analysis(ABC, Generic[Result]):
 
     command: ClassVar[str]
     table_names: ClassVar[tuple[str, ...]]  # the first is the main one
-
-    @classmethod
-    @abstractmethod
-    def _kind(cls) -> type[Result]: ...
+    _kind: ClassVar[type[Any]]  # of `data`
 
     @abstractmethod
     def _table(self, name: str) -> Table: ...
@@ -49,21 +46,26 @@ class Analysis(ABC, Generic[Result]):
         columns, rows = self._table(table)
         return pd.DataFrame(list(rows), columns=list(columns))
 
-    def save(self, folder: str | os.PathLike[str]) -> Path:
+    def save(self, folder: Location) -> Path:
         """Write result.json, report.html and a CSV file for each table, and return the folder."""
         tables = {f"{name}.csv": self._table(name) for name in self.table_names}
         with running(folder):
             return results.save(self.data, folder, self.to_html(), tables)
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> Self:
+    def load(cls, path: Location) -> Self:
         """Read a saved result, from its folder or its result.json."""
-        return cls(results.load(path, cls._kind(), cls.command))
+        return cls(results.load(path, cls._kind, cls.command))
 
     @classmethod
-    def check_folder(cls, folder: str | os.PathLike[str]) -> None:
+    def check_folder(cls, folder: Location) -> None:
         """Raise now, before long work, if `save` would refuse to overwrite what is there."""
         results.check_folder(folder, cls.command, [f"{name}.csv" for name in cls.table_names])
+
+    def _saved(self, output: Location | None) -> Self:
+        if output is not None:
+            self.save(output)
+        return self
 
     def _repr_html_(self) -> str:
         return notebook_view(self._preview())

@@ -41,6 +41,7 @@ class Schemas(Analysis[SchemaSet]):
 
     command = "schemas"
     table_names = tuple(_COLUMNS)
+    _kind = SchemaSet
 
     @property
     def categories(self) -> dict[str, Category]:
@@ -124,15 +125,6 @@ class Schemas(Analysis[SchemaSet]):
 
     def _preview(self) -> str:
         return report.page(self.data, PREVIEW)
-
-    @classmethod
-    def _kind(cls) -> type[SchemaSet]:
-        return SchemaSet
-
-    def _saved(self, output: Location | None) -> "Schemas":
-        if output is not None:
-            self.save(output)
-        return self
 
     def _table(self, name: str) -> Table:
         rows = [

@@ -54,6 +54,7 @@ class Storylines(Analysis[PatternedSet]):
 
     command = "storyline"
     table_names = tuple(_COLUMNS)
+    _kind = PatternedSet
 
     @property
     def storylines(self) -> list[Storyline]:
@@ -122,10 +123,6 @@ class Storylines(Analysis[PatternedSet]):
     def _preview(self) -> str:
         return report.page(self.data, PREVIEW)
 
-    @classmethod
-    def _kind(cls) -> type[PatternedSet]:
-        return PatternedSet
-
     def _table(self, name: str) -> Table:
         if name == "patterns":
             return Table(("story", *_COLUMNS[name]), list(_pattern_rows(self.data)))
@@ -165,12 +162,9 @@ def build_storylines(
     corpus = corpus_for(source, output, STORY_LAYERS, progress=progress, **options)
     found = build(corpus, settings, options.get("jobs"), progress)
     patterns = story_patterns.find(found, progress)
-    result = Storylines(
-        PatternedSet(settings=settings, storylines=found, patterns=patterns, **provenance(corpus))
-    )
-    if output is not None:
-        result.save(output)
-    return result
+    header = provenance(corpus)
+    data = PatternedSet(settings=settings, storylines=found, patterns=patterns, **header)
+    return Storylines(data)._saved(output)
 
 
 def _rows(table: str, story: Storyline) -> Iterator[tuple[Any, ...]]:

@@ -47,6 +47,10 @@ def ceaf_e(shared: Array, gold: Array, found: Array) -> Counts:
     return Counts(best, len(found), best, len(gold))
 
 
+def conll_parts(counts: Array) -> dict[str, float]:
+    """The F1 of each of the three, from `coreference_counts` summed over documents."""
+    return dict(zip(("MUC", "B3", "CEAFe"), (Score.of(*row).f1 for row in counts), strict=True))
+
+
 def conll_f1(counts: Array) -> float:
-    """The mean F1 of the three, from `coreference_counts` summed over documents."""
-    return float(np.mean([Score.of(*row).f1 for row in counts]))
+    return float(np.mean(list(conll_parts(counts).values())))

@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+_DRAWS = 1000
+
 
 class Counts(NamedTuple):
     """The numerators and denominators of precision and recall."""
@@ -31,11 +33,11 @@ class Score(NamedTuple):
 
 
 def bootstrap(
-    counts: ArrayLike, score: Callable[[NDArray[Any]], float], seed: int = 0, draws: int = 1000
+    counts: ArrayLike, score: Callable[[NDArray[Any]], float], seed: int = 0
 ) -> tuple[float, float]:
     """The 95% interval of a score of summed counts. The first axis of `counts` is documents."""
     table = np.asarray(counts, dtype=float)
     random = np.random.default_rng(seed)
-    samples = (random.integers(len(table), size=len(table)) for _ in range(draws))
+    samples = (random.integers(len(table), size=len(table)) for _ in range(_DRAWS))
     low, high = np.quantile([score(table[rows].sum(axis=0)) for rows in samples], [0.025, 0.975])
     return float(low), float(high)

@@ -54,12 +54,12 @@ def style(*pages: str) -> Markup:
     return Markup(symbols.style() + "".join(sheets))
 
 
-def notebook_view(page: str, height: int = 640) -> str:
+def notebook_view(page: str) -> str:
     """A page in a frame of its own, so that its style and the notebook's do not meet."""
     return Markup(
         '<iframe title="fabula report" sandbox="allow-scripts allow-downloads" srcdoc="{}"'
-        ' style="width:100%;height:{}px;border:0"></iframe>'
-    ).format(page, height)
+        ' style="width:100%;height:640px;border:0"></iframe>'
+    ).format(page)
 
 
 def _asset(name: str) -> str:
