@@ -67,13 +67,16 @@ def folder(fetch: bool = True) -> Path:
 
 
 def _fetch(scratch: Path) -> Path:
-    from huggingface_hub import hf_hub_download
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
     for name in (_VOCABULARY, _MODEL):
         path = scratch / "model" / name
         path.parent.mkdir(parents=True, exist_ok=True)
+        # Unless a download is forced, the client tries again for 25 s when there is no connection.
+        new = not try_to_load_from_cache(_REPOSITORY, name, revision=_REVISION)
         with _hushed():
-            shutil.copyfile(hf_hub_download(_REPOSITORY, name, revision=_REVISION), path)
+            source = hf_hub_download(_REPOSITORY, name, revision=_REVISION, force_download=new)
+        shutil.copyfile(source, path)
     return scratch / "model"
 
 
