@@ -1,36 +1,55 @@
 import ast
+import sys
+import tomllib
+from importlib.metadata import packages_distributions
 from pathlib import Path
 
-import fabula
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+ROOT = Path(__file__).parents[1]
+SOURCE = ROOT / "src" / "fabula"
 
 LEVELS = [
-    {"document", "metrics"},
+    {"awaiting", "compiled", "errors", "process", "progress", "version"},
+    {"document", "metrics", "files"},
     {"formats", "annotators"},
-    {"corpus"},
+    {"corpus", "results"},
     {"schemas", "storylines", "morphology"},
     {"patterns"},
     {"report"},
     {"api"},
+    {"__init__"},
     {"cli"},
+    {"__main__"},
 ]
-LEVEL = {package: level for level, packages in enumerate(LEVELS) for package in packages}
+LEVEL = {part: level for level, parts in enumerate(LEVELS) for part in parts}
 
 
-def imported(path):
-    for node in ast.walk(ast.parse(path.read_bytes())):
-        if isinstance(node, ast.ImportFrom):
-            yield from (f"{node.module}.{alias.name}" for alias in node.names)
-        elif isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
+def imports():
+    """Each file with each name that it imports, within functions too."""
+    for path in SOURCE.rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                module = [node.module] if isinstance(node, ast.ImportFrom) else []
+                for alias in node.names:
+                    yield path.relative_to(SOURCE), ".".join([*module, alias.name]).split(".")
 
 
 def test_imports_point_only_to_the_left():
     edges = {
-        (package, name.split(".")[1], path.name)
-        for package in LEVEL
-        for path in Path(fabula.__file__).with_name(package).rglob("*.py")
-        for name in imported(path)
-        if name.startswith("fabula.")
+        (path.parts[0].removesuffix(".py"), rest[0] if rest else "__init__", str(path))
+        for path, (package, *rest) in imports()
+        if package == "fabula"
     }
     assert len(edges) > 100
-    assert {e for e in edges if e[1] != e[0] and LEVEL.get(e[1], -1) >= LEVEL[e[0]]} == set()
+    assert {e for e in edges if e[1] != e[0] and LEVEL[e[1]] >= LEVEL[e[0]]} == set()
+
+
+def test_the_dependencies_are_what_is_imported():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    declared = project["dependencies"] + project["optional-dependencies"]["dask"]
+    packages = {name[0] for _, name in imports()} - {"fabula", *sys.stdlib_module_names}
+    homes = packages_distributions()
+    used = {canonicalize_name(homes[package][0]) for package in packages}
+    assert used == {canonicalize_name(Requirement(line).name) for line in declared}

@@ -104,11 +104,6 @@ def patience(monkeypatch):
     monkeypatch.setattr(cluster, "_CONNECTING", 120)
 
 
-@pytest.fixture
-def a_shard_each(monkeypatch):
-    monkeypatch.setattr(update, "_SHARD_CHARACTERS", (1, 1))
-
-
 def test_the_options_of_the_manual_keep_a_cluster_on_loopback(dask):
     sockets = [s for process in dask.family() for s in process.net_connections("inet")]
     assert {end.ip for s in sockets for end in (s.laddr, s.raddr) if end} == {"127.0.0.1"}
@@ -148,7 +143,7 @@ def test_an_analysis_gives_the_local_result(
 def test_the_command_takes_a_scheduler(dask, tmp_path):
     (tmp_path / "a.txt").write_text(TEXTS[0])
     command = ["annotate", tmp_path / "a.txt", "-o", tmp_path / "out", "--scheduler", dask.address]
-    with dask.one_worker_with("fabula.__version__", "0.0.1") as worker:
+    with dask.one_worker_with("fabula.version.__version__", "0.0.1") as worker:
         run = subprocess.run([sys.executable, "-m", "fabula", *command], capture_output=True)
     assert run.returncode == 1
     cure = f"install version {fabula.__version__} there"

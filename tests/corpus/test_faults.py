@@ -77,9 +77,7 @@ def whole(texts):
     return list(fabula.annotate(texts, jobs=1))
 
 
-@pytest.fixture(autouse=True)
-def a_shard_each(monkeypatch):
-    monkeypatch.setattr(update, "_SHARD_CHARACTERS", (1, 1))
+pytestmark = pytest.mark.usefixtures("a_shard_each")
 
 
 def fail(fault, texts, folder, jobs=2):

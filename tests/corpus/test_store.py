@@ -27,11 +27,6 @@ def store(folder, texts=TEXTS, **options):
     return write_corpus(documents(texts), folder, Pipeline(), **options)
 
 
-@pytest.fixture
-def a_shard_each(monkeypatch):
-    monkeypatch.setattr(update, "_SHARD_CHARACTERS", (1, 1))
-
-
 def test_what_is_stored_reads_back_equal(tmp_path):
     given = documents(title="T", categories=["x"], date="2020", meta={"k": "v"}, salient=["Ann"])
     write_corpus(given, tmp_path, Pipeline())

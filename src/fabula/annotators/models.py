@@ -11,9 +11,9 @@ from typing import Any
 
 from platformdirs import user_cache_path
 
+from fabula.awaiting import awaited
 from fabula.errors import ModelError
 from fabula.files import sync
-from fabula.interrupts import awaited
 
 WEIGHTS = Path(__file__).parents[1] / "weights"
 DEFAULT_PARSER = "en_core_web_sm"
@@ -77,7 +77,8 @@ def cached(
             finally:
                 shutil.rmtree(scratch, ignore_errors=True)
     except Exception as error:  # the errors of the two clients share no base class
-        cause = (str(error) or type(error).__name__).splitlines()[0][:200]
+        first = error.__cause__ if isinstance(error.__cause__, Exception) else error
+        cause = (str(first) or type(first).__name__).splitlines()[0][:200]
         raise ModelError(
             f"cannot fetch {folder.name} from {source} ({cause}); connect and try again, or on "
             f"another machine {cure}"

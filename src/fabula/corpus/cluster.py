@@ -8,8 +8,8 @@ from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from typing import Any
 
+from fabula.awaiting import awaited
 from fabula.errors import FabulaError
-from fabula.interrupts import awaited
 from fabula.version import __version__
 
 _CONNECTING = 5.0  # seconds for the scheduler to answer
@@ -147,17 +147,18 @@ def _task() -> Callable[[bytes | None, bytes | None], tuple[str | None, Any]]:
         import cloudpickle
 
         try:
-            import fabula
+            from fabula.errors import FabulaError
+            from fabula.version import __version__ as installed
 
-            if fabula.__version__ != version:
-                return f"has fabula {fabula.__version__}; install version {version} there", None
+            if installed != version:
+                return f"has fabula {installed}; install version {version} there", None
             if function and item:
                 from fabula.corpus.processes import work
 
                 return None, work(function, item)
             try:
                 return None, function and cloudpickle.loads(function)()
-            except fabula.FabulaError as error:
+            except FabulaError as error:
                 return str(error), None
         except ModuleNotFoundError as error:
             return f"cannot import {error.name}; install it there", None
