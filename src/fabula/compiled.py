@@ -16,7 +16,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 def kernel(function: F, fastmath: bool = False) -> F:
     """Compile on the first call. The code is kept beside the source, or in the user's cache."""
-    compiled: Any = njit(nogil=True, fastmath=fastmath, no_cfunc_wrapper=True)(function)
+    compiled: Any = njit(nogil=True, fastmath=fastmath)(function)
     with suppress(RuntimeError):  # neither may be written to, so each process compiles for itself
         compiled.enable_caching()
     return cast(F, compiled)
@@ -24,4 +24,4 @@ def kernel(function: F, fastmath: bool = False) -> F:
 
 def subroutine(function: F) -> F:
     """For kernels of the same module to call. It compiles sooner, but Python runs it as it is."""
-    return cast(F, register_jitable(function))
+    return register_jitable(function)

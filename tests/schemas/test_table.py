@@ -2,7 +2,7 @@ import random
 
 from plots import noise, plot, table_of
 
-from fabula.schemas.table import FALLBACK_TYPE
+from fabula.document.entities import FALLBACK_TYPE
 
 
 def content(table):

@@ -60,6 +60,11 @@ def meaning(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
     return mean / (np.linalg.norm(mean) or np.float32(1))
 
 
+def unit(vectors: NDArray[Any]) -> NDArray[Any]:
+    """Each of the vectors at length 1, unless it is 0."""
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-6)
+
+
 def folder(fetch: bool = True) -> Path:
     """Where the model lies, after fetching it if this is its first use."""
     path = cache_folder() / "all-MiniLM-L6-v2"

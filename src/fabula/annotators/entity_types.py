@@ -7,13 +7,13 @@ from fabula.annotators.features import PRONOUNS
 from fabula.annotators.mentions import head_of, is_group
 from fabula.annotators.tree import Tree
 from fabula.document import Document, Entity
+from fabula.document.entities import FALLBACK_TYPE
 
-FALLBACK = "THING"
 _PRONOUN_CLASSES = {
-    form: {"we": "PEOPLE", "they": "PEOPLE", "it": FALLBACK}.get(pronoun, "PERSON")
+    form: {"we": "PEOPLE", "they": "PEOPLE", "it": FALLBACK_TYPE}.get(pronoun, "PERSON")
     for form, pronoun in PRONOUNS.items()
 } | {
-    first + last: FALLBACK if last == "thing" else "PERSON"
+    first + last: FALLBACK_TYPE if last == "thing" else "PERSON"
     for first in ("some", "any", "no", "every")
     for last in ("one", "body", "thing")
 }
@@ -33,7 +33,7 @@ def annotate(document: Document, tree: Tree) -> None:
             [tree.lemma[noun].lower() for head in heads for noun in _common_nouns(tree, head)],
             [classes[head] for head in heads if classes.get(head, "MISC") != "MISC"],
             [_PRONOUN_CLASSES[w] for h in heads if (w := tree.lower[h]) in _PRONOUN_CLASSES],
-            [FALLBACK],
+            [FALLBACK_TYPE],
         )
         votes = next(filter(None, choices))
         entity.type = votes[0] if len(votes) == 1 else Counter(votes).most_common(1)[0][0]

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fabula.annotators import encoder, reader
+from fabula.annotators.encoder import unit
 from fabula.annotators.features import Array
 from fabula.annotators.mentions import head_of
 from fabula.annotators.reader import Fold, auxiliaries, code
@@ -54,11 +55,12 @@ class Mentions:
         self.codes = np.array([[code(t) for t in _traits(tree, head)] for head in heads])
         self._window = slice(max(min(heads) - 60, 0), max(heads) + 60)
         vectors = reader.word_vectors(tree)
-        own = _unit(vectors[self.heads]).transpose(1, 0, 2)
+        own = unit(vectors[self.heads].astype(np.float32)).transpose(1, 0, 2)
         around = self._sentence_vectors(vectors)
         lemmas = [tree.lemma[head].lower() for head in heads]
         alone = np.stack([word_meaning(lemma) for lemma in lemmas])
-        near = _unit(np.stack([vectors[_clause(tree, head), 0].mean(axis=0) for head in heads]))
+        clauses = [vectors[_clause(tree, head), 0].mean(axis=0) for head in heads]
+        near = unit(np.array(clauses, np.float32))
         self.likeness = np.stack(
             [
                 *(own @ own.transpose(0, 2, 1)),
@@ -120,7 +122,7 @@ class Mentions:
     def _sentence_vectors(self, vectors: Array) -> Array:
         numbers = np.array(self.tree.sentence[self._window])
         members = (self.sentence[:, None] == numbers).astype(np.float32)
-        return _unit(members @ vectors[self._window, -1].astype(np.float32))
+        return unit(members @ vectors[self._window, -1].astype(np.float32))
 
 
 @lru_cache(maxsize=20_000)
@@ -231,8 +233,3 @@ def _overlap(sets: list[set[str]]) -> Array:
     for row, words in enumerate(sets):
         holds[row, [columns[word] for word in words]] = 1
     return holds @ holds.T
-
-
-def _unit(vectors: Array) -> Array:
-    vectors = vectors.astype(np.float32)
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-6)

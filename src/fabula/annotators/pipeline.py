@@ -84,7 +84,7 @@ class Pipeline:
         if layer in SYNTAX:
             return f"{self._parser_origin}, fabula {REVISIONS['syntax']}"
         annotator = MAKERS[layer]
-        return f"fabula {REVISIONS[annotator.makes[-1]]}{_weights(annotator)}"
+        return f"fabula {REVISIONS[annotator.makes[-1]]}{_weights(annotator.weights)}"
 
     def reusable(self, given: Origins, stored: Origins, redated: bool = False) -> set[Layer]:
         """Those layers of a stored copy of a document that need not be made again.
@@ -214,9 +214,8 @@ def _function(annotator: Annotator) -> Callable[[Document, Any], None]:
 
 
 @cache
-def _weights(annotator: Annotator) -> str:
-    paths = [WEIGHTS / name for name in annotator.weights]
-    return f", weights {_digest(paths)}" if paths else ""
+def _weights(names: tuple[str, ...]) -> str:
+    return f", weights {_digest(WEIGHTS / name for name in names)}" if names else ""
 
 
 def _digest(paths: Iterable[Path]) -> str:

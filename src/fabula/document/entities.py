@@ -4,6 +4,8 @@ from msgspec import Struct
 
 from fabula.document.tokens import Span
 
+FALLBACK_TYPE = "THING"  # of an entity of which nothing more is known
+
 
 class Name(Span):
     """A named entity, with its class in capitals: PERSON, ORGANIZATION, LOCATION, DATE, ..."""

@@ -6,8 +6,8 @@ from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from fabula.compiled import kernel
 from fabula.document import Slot
 from fabula.schemas.result import SLOTS, Schema
 from fabula.schemas.table import Array, Events, starts_of
@@ -122,7 +122,7 @@ def sample(queues: Sequence[tuple[int, Sequence[Meeting]]], budget: int) -> set[
     return chosen
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _meet(
     events: Array,
     event_starts: Array,

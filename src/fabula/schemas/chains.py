@@ -46,7 +46,7 @@ def score(s: Similarities, chain: Array) -> Array:
     return scores
 
 
-@kernel
+@subroutine
 def chainsim(s: Similarities, chain: Array) -> Array:
     """For every slot `x`: the maximum over types `a` of `score(C, a) + sum of sim(c, x, a)`.
 

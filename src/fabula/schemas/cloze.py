@@ -47,7 +47,7 @@ class Predictor:
         damped = PAPER.but(damping=DEFAULTS.damping, window=DEFAULTS.window)
         self.damped = count(training, damped, run)
         # Both counts number the slots alike. A slot that training never saw is -1.
-        verbs = [training.verb_numbers[verb] for verb in self.plain.verbs]
+        verbs = training.numbers_of(self.plain.verbs)
         number = np.full((len(training.verbs), 3), -1)
         number[verbs] = np.arange(3 * len(verbs)).reshape(-1, 3)
         self.choices = number.ravel()[questions.choices]

@@ -85,8 +85,8 @@ def count(events: Events, settings: Settings, run: Run = here) -> Counts:
     filled = np.zeros((len(events.verbs), 3), np.int64)
     for block in chains(np.arange(len(filled))):
         filled += np.bincount(block.slot, minlength=filled.size).reshape(-1, 3)
-    frequency, numbers = filled.sum(axis=1), events.verb_numbers
-    frequency[[numbers[verb] for verb in settings.stop_verbs if verb in numbers]] = 0
+    frequency = filled.sum(axis=1)
+    frequency[events.numbers_of(settings.stop_verbs)] = 0
     verbs = np.argsort(-frequency, kind="stable")[: np.count_nonzero(frequency >= min_count)]
     size, types, stride = 3 * len(verbs), len(events.types), len(events) // (PROFILED + 1) + 1
     counter = _Counter(size, types, stride, settings.window, float(settings.damping))

@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 
+from fabula.document.entities import FALLBACK_TYPE
 from fabula.schemas.chains import score
 from fabula.schemas.counts import Counts, count
 from fabula.schemas.germinators import germinate
@@ -12,7 +13,7 @@ from fabula.schemas.result import SLOTS, Role, Schema
 from fabula.schemas.scores import Similarities, weigh
 from fabula.schemas.selection import Grown, select
 from fabula.schemas.settings import DEFAULTS, Settings
-from fabula.schemas.table import FALLBACK_TYPE, Array, Events, EventTable
+from fabula.schemas.table import Array, Events, EventTable
 from fabula.schemas.work import Run, here
 
 TYPES_SHOWN = 5

@@ -57,8 +57,7 @@ def steps_of(table: EventTable) -> Steps:
 
     The paper's stop verbs are left out whatever the settings, so that all runs share one scale.
     """
-    stopped = [table.verb_numbers[v] for v in PAPER_STOP_VERBS if v in table.verb_numbers]
-    event = np.flatnonzero(~np.isin(table.events["verb"], stopped))
+    event = np.flatnonzero(~np.isin(table.events["verb"], table.numbers_of(PAPER_STOP_VERBS)))
     verb, document = table.events["verb"][event], owners(table.event_starts)[event]
     cue = np.roll(verb, 1)
     cue[np.diff(document, prepend=-1) != 0] = len(table.verbs)

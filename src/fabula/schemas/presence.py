@@ -31,14 +31,8 @@ def presence(verb_sets: Sequence[Sequence[str]], table: EventTable) -> Array:
 
     A schema is given as its `events`. Its presence is 0 in a document that has none of them.
     """
-    number = table.verb_numbers
-    entries = [
-        (number[verb], schema)
-        for schema, verbs in enumerate(verb_sets)
-        for verb in set(verbs)
-        if verb in number
-    ]
-    holders, starts = _index(entries, 2, len(number))
+    entries = [(v, row) for row, verbs in enumerate(verb_sets) for v in table.numbers_of({*verbs})]
+    holders, starts = _index(entries, 2, len(table.verbs))
     out = np.zeros((len(table), len(verb_sets)), np.float32)
     _presence(table.events, table.event_starts, table.sentences, holders[:, 0], starts, out)
     return out.T

@@ -40,8 +40,7 @@ def ask(table: EventTable, seed: int = 0) -> Questions:
     settings of induction, so that no setting can ease the test.
     """
     random = np.random.default_rng(seed)
-    stopped = [table.verb_numbers[v] for v in PAPER_STOP_VERBS if v in table.verb_numbers]
-    kept = ~np.isin(table.fillers["slot"] // 3, stopped)
+    kept = ~np.isin(table.fillers["slot"] // 3, table.numbers_of(PAPER_STOP_VERBS))
     fillers, document = table.fillers[kept], owners(table.filler_starts)[kept]
     pool = fillers["slot"]
     entities: dict[tuple[int, int], dict[int, None]] = defaultdict(dict)

@@ -7,11 +7,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from fabula.corpus import Corpus, Part
+from fabula.document.entities import FALLBACK_TYPE
 from fabula.progress import Progress, silent
 from fabula.schemas.reprints import fingerprints
 from fabula.schemas.result import SLOTS
 from fabula.schemas.spool import Spool, spool
-from fabula.schemas.table import EVENT, FALLBACK_TYPE, FILLER, Array, EventTable, owners, starts_of
+from fabula.schemas.table import EVENT, FILLER, Array, EventTable, owners, starts_of
 from fabula.schemas.work import Workers, reported
 
 

@@ -12,6 +12,7 @@ from functools import lru_cache
 import numpy as np
 from scipy import sparse
 
+from fabula.annotators.encoder import unit
 from fabula.annotators.wordnet import glosses as gloss_vectors
 from fabula.annotators.wordnet import wordnet
 from fabula.schemas.counts import Counts
@@ -47,7 +48,7 @@ def _meaning(verb: str) -> Array:
     index, glosses, _ = gloss_vectors()
     senses = wordnet().verbs.get(verb) or wordnet().verbs.get(verb.partition(" ")[0], {})
     weights = np.sqrt(1 + np.array(list(senses.values()), np.float32))
-    return _unit(weights @ glosses[[index[synset] for synset in senses]])
+    return unit(weights @ glosses[[index[synset] for synset in senses]])
 
 
 def _uses(counts: Counts) -> Array:
@@ -61,11 +62,7 @@ def _uses(counts: Counts) -> Array:
     columns = sparse.diags_array((profiles.sum(axis=0) + RARE) ** -0.5 * weights**0.5)
     size = min(DIMENSIONS, 2 + counts.in_documents.shape[1] // DOCUMENTS_PER_DIMENSION)
     # The first component is only frequency.
-    return _unit(_principal_components(rows @ profiles @ columns, size + 1)[:, 1:])
-
-
-def _unit(vectors: Array) -> Array:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-6)
+    return unit(_principal_components(rows @ profiles @ columns, size + 1)[:, 1:])
 
 
 def _principal_components(matrix: sparse.csr_array, size: int) -> Array:

@@ -1,7 +1,7 @@
 """The events of many documents as flat arrays: all that induction and presence read."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 Rows = Sequence[int] | Array
 
-FALLBACK_TYPE = "THING"
 BLOCK = 2**21  # events and fillers held at once: 30 MB, or about 8,000 long articles
 
 # The wording of an event is the fingerprint of its sentence.
@@ -42,6 +41,10 @@ class Events(ABC):
     @cached_property
     def verb_numbers(self) -> dict[str, int]:
         return {verb: number for number, verb in enumerate(self.verbs)}
+
+    def numbers_of(self, verbs: Iterable[str]) -> list[int]:
+        """Those of these verbs that occur."""
+        return [self.verb_numbers[verb] for verb in verbs if verb in self.verb_numbers]
 
     @property
     def size(self) -> int:

@@ -39,7 +39,7 @@ class Context:
         for start, end in zip(starts, [*starts[1:], len(tokens)], strict=True):
             vectors = encoder.encode(tree.words[start:end])
             kept = wanted[start:end]
-            self._vectors[self._rows[start:end][kept]] = unit(vectors[kept, -1])
+            self._vectors[self._rows[start:end][kept]] = encoder.unit(vectors[kept, -1])
             self.sentences[tree.sentence[start]] = encoder.meaning(vectors)
 
     def vectors(self, tokens: list[int]) -> Array:
@@ -55,10 +55,6 @@ def context_of(document: Document, tree: Tree) -> Context:
     if tree not in _CONTEXTS:
         _CONTEXTS[tree] = Context(document, tree)
     return _CONTEXTS[tree]
-
-
-def unit(vectors: Array) -> Array:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-6)
 
 
 def first_sense(lemma: str) -> str | None:

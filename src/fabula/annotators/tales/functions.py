@@ -5,8 +5,9 @@ from math import log, sqrt
 
 import numpy as np
 
+from fabula.annotators.encoder import unit
 from fabula.annotators.tales import happenings
-from fabula.annotators.tales.context import context_of, unit
+from fabula.annotators.tales.context import context_of
 from fabula.annotators.tales.cues import KINDS, cues
 from fabula.annotators.tales.linear import Array, Models, Rows, load, sigmoid, softmax
 from fabula.annotators.tree import Tree

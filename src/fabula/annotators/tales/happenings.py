@@ -6,8 +6,9 @@ from functools import lru_cache
 
 import numpy as np
 
+from fabula.annotators.encoder import unit
 from fabula.annotators.tales.characters import roles_by_token
-from fabula.annotators.tales.context import clause, context_of, first_sense, kinds, unit
+from fabula.annotators.tales.context import clause, context_of, first_sense, kinds
 from fabula.annotators.tales.cues import cues
 from fabula.annotators.tales.linear import Array, Rows
 from fabula.annotators.tree import Tree

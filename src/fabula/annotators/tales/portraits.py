@@ -4,10 +4,11 @@ from collections import Counter
 
 import numpy as np
 
+from fabula.annotators.encoder import unit
 from fabula.annotators.features import PRONOUNS
 from fabula.annotators.tales.aliases import is_noun
 from fabula.annotators.tales.characters import Character, characters
-from fabula.annotators.tales.context import Context, context_of, first_sense, kinds, unit
+from fabula.annotators.tales.context import Context, context_of, first_sense, kinds
 from fabula.annotators.tales.linear import Array, Rows
 from fabula.annotators.tree import Tree
 from fabula.annotators.wordnet import wordnet

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fabula.annotators.tales.context import context_of, unit
+from fabula.annotators.encoder import unit
+from fabula.annotators.tales.context import context_of
 from fabula.annotators.tales.linear import Linear, Rows, load
 from fabula.annotators.tree import Tree
 from fabula.annotators.wordnet import glosses, wordnet
