@@ -43,7 +43,9 @@ def write(path, text):
 
 @pytest.fixture
 def samples(tmp_path, monkeypatch):
-    news, tales = records(NEWS), records(TALES)
+    """Each page annotates these anew, so they are few: one varied category and one formula."""
+    news = records(path for path in NEWS if path.stem in ("courts", "weddings"))
+    tales = records(TALES)
     pd.DataFrame(news).to_csv(tmp_path / "articles.csv", index=False)
     for article in news:
         write(tmp_path / "articles" / article["category"] / f"{article['id']}.txt", article["text"])
@@ -52,7 +54,7 @@ def samples(tmp_path, monkeypatch):
     book = "\n\n\n\n".join(f"{tale['title'].upper()}\n\n{tale['text']}" for tale in tales)
     write(tmp_path / "grimm.txt", book)
     with zipfile.ZipFile(tmp_path / "saved-pages.zip", "w") as pages:
-        for article in (a for a in news if a["category"] == "courts"):
+        for article in news[:15]:
             date = f"<meta name=date content={article['date']}>"
             body = "".join(f"<p>{escape(p)}</p>" for p in article["text"].split("\n\n"))
             page = f"<html><head><title>{escape(article['title'])}</title>{date}</head>"
@@ -102,7 +104,9 @@ def figures(text):
     return [round(number if number < 1 else number / 100, 4) for number in numbers]
 
 
-@pytest.mark.parametrize("page", [ROOT / "README.md", ROOT / "docs/results.md"], ids=["README", "results"])
+@pytest.mark.parametrize(
+    "page", [ROOT / "README.md", ROOT / "docs/results.md"], ids=["README", "results"]
+)
 def test_repeated_figures_are_those_of_the_page_that_gives_their_method(page):
     tables = re.findall(r"(?:^\|.*\n)+", page.read_text(encoding="utf-8"), re.MULTILINE)
     rows = [
