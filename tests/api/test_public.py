@@ -88,24 +88,40 @@ class Hub(BaseHTTPRequestHandler):
         pass
 
 
-def test_nor_does_a_download_where_the_user_has_loaded_its_library(tmp_path):
-    parser = parser_folder(DEFAULT_PARSER)
-    with HTTPServer(("127.0.0.1", 0), Hub) as server:
+def python_with_hub(hub, code, folder, **env):
+    """As `python`, with nothing cached and a stand-in for Hugging Face."""
+    with HTTPServer(("127.0.0.1", 0), hub) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        outcome = python(
-            "import huggingface_hub.utils as hub, fabula, os\n"
-            "before = dict(os.environ)\n"
-            f"fabula.fetch_models({str(parser)!r})\n"
-            "assert not hub.are_progress_bars_disabled() and os.environ == before",
-            tmp_path,
-            HF_ENDPOINT=f"http://127.0.0.1:{server.server_port}",
-            HF_HOME=str(tmp_path / "hub"),
-            FABULA_CACHE=str(tmp_path / "cache"),
-            TQDM_POSITION="-1",  # draws bars as in a terminal or a notebook
-        )
+        env["HF_ENDPOINT"] = f"http://127.0.0.1:{server.server_port}"
+        env |= {"HF_HOME": str(folder / "hub"), "FABULA_CACHE": str(folder / "cache")}
+        outcome = python(code, folder, **env)
         server.shutdown()
-    assert outcome == (0, "", "")
+    return outcome
+
+
+def test_nor_does_a_download_where_the_user_has_loaded_its_library(tmp_path):
+    code = (
+        "import huggingface_hub.utils as hub, fabula, os\n"
+        "before = dict(os.environ)\n"
+        f"fabula.fetch_models({str(parser_folder(DEFAULT_PARSER))!r})\n"
+        "assert not hub.are_progress_bars_disabled() and os.environ == before"
+    )
+    # With this position, tqdm draws bars as in a terminal or a notebook.
+    assert python_with_hub(Hub, code, tmp_path, TQDM_POSITION="-1") == (0, "", "")
     assert [path.read_text() for path in (tmp_path / "cache").rglob("*.onnx")] == ["model"]
+
+
+def test_a_hub_that_fails_is_asked_once(tmp_path):
+    asked = []
+
+    class Down(Hub):
+        def do_HEAD(self):
+            asked.append(self.path)
+            self.send_error(503)
+
+    code = "from fabula.annotators import encoder; encoder.folder()"
+    _, _, errors = python_with_hub(Down, code, tmp_path)
+    assert sum("vocab" in path for path in asked) == 1 and "503" in errors.splitlines()[-1]
 
 
 def test_only_the_command_line_can_print_or_exit():
