@@ -1,5 +1,7 @@
 import asyncio
 import socket
+import subprocess
+import sys
 
 import pytest
 
@@ -131,3 +133,12 @@ def test_another_pipeline_runs_through_spacy_itself(tmp_path):
     document = Pipeline(parser=str(tmp_path))(Document(id="a", text="Ann sold it.\n\nShe left."))
     assert [event.lemma for event in document.events] == ["sell", "leave"]
     assert document.layers["dependencies"].startswith("en_mine 3.8.0, weights ")
+
+
+def test_running_a_model_leaves_no_device_id_or_telemetry(tmp_path, monkeypatch):
+    monkeypatch.delenv("ORT_DISABLE_TELEMETRY", raising=False)
+    for name in ("HOME", "XDG_CACHE_HOME"):
+        monkeypatch.setenv(name, str(tmp_path))
+    code = "from fabula.annotators.models import *; session(WEIGHTS / 'links.onnx')"
+    subprocess.run([sys.executable, "-c", code], check=True)
+    assert list(tmp_path.iterdir()) == []

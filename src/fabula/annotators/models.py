@@ -88,6 +88,8 @@ def cached(
 
 def session(model: bytes | Path) -> Any:
     """An ONNX model on one core, which is all that a worker has."""
+    # By default it reports to Microsoft, and may do so before a call could forbid it.
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
