@@ -1,5 +1,6 @@
 """Worker processes on this machine, and what any worker does with a task."""
 
+import atexit
 import os
 import signal
 import sys
@@ -19,6 +20,8 @@ _LIBRARIES = ("OMP", "OPENBLAS", "MKL", "BLIS", "NUMBA", "NUMEXPR")
 _ONE_THREAD = {f"{name}_NUM_THREADS": "1" for name in _LIBRARIES} | {"VECLIB_MAXIMUM_THREADS": "1"}
 _alone = threading.Lock()
 _last = threading.local()
+# A pool that outlives Python's modules makes loky print a traceback.
+atexit.register(lambda: vars(_last).clear())
 
 
 class Processes:
