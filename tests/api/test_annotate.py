@@ -89,7 +89,7 @@ def test_the_shipped_models_keep_their_scores(corpora, task, gold, floor):
 
 
 def test_a_stored_parse_must_be_by_the_parser_named_but_not_by_this_release(monkeypatch):
-    stored = Path(__file__).parents[1] / "corpus" / "format-1"
+    stored = Path(__file__).parents[1] / "results" / "0.1.0" / "corpus"
     monkeypatch.setattr(Pipeline, "_parser_origin", "en_core_web_sm 3.8.0")
     assert len(fabula.annotate(stored, parser="mine")) == 2
     monkeypatch.setattr(Pipeline, "_parser_origin", "en_core_web_trf 3.8.0")

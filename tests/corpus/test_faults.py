@@ -131,6 +131,30 @@ def test_a_dead_worker_is_reported(texts, whole, tmp_path):
     assert resume(texts, tmp_path, whole) >= 3
 
 
+HALF_SENT = """
+import os, signal
+from multiprocessing.connection import Connection
+from fabula.corpus import parallel
+
+def die_while_answering(item):
+    def send_half(self, message):
+        os.write(self.fileno(), message[: len(message) // 2])
+        os.kill(os.getpid(), signal.SIGKILL)
+
+    if item == 0:
+        Connection._send = send_half
+
+list(parallel.run(die_while_answering, range(2), jobs=2))
+"""
+
+
+@posix
+def test_a_worker_that_dies_in_the_middle_of_its_answer_is_reported():
+    command = [sys.executable, "-c", HALF_SENT]
+    run = subprocess.run(command, capture_output=True, text=True, timeout=120)
+    assert "FabulaError: a worker was killed" in run.stderr
+
+
 @posix
 @pytest.mark.parametrize("room", [1000, 30_000], ids=["for the input", "for a shard"])
 def test_a_disk_with_no_room_is_reported(texts, whole, tmp_path, room):

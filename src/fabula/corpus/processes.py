@@ -68,13 +68,24 @@ class Processes:
         finally:
             if not all(future.done() for future in futures):
                 self._ended = True
+                self._end_if_one_died()
                 self._pool.shutdown(kill_workers=True)
 
     def finished(self, futures: list[Any]) -> list[Any]:
-        return list(wait(futures, return_when=FIRST_COMPLETED).done)
+        while not (done := wait(futures, 1, FIRST_COMPLETED).done):
+            self._end_if_one_died()
+        return list(done)
 
     def result(self, future: Any) -> Any:
         return future.result()
+
+    def _end_if_one_died(self) -> None:
+        """loky waits for the rest of a half-sent result until every end of its pipe is closed."""
+        workers = list(self._pool._processes.values())
+        if any(worker.exitcode for worker in workers):
+            for worker in workers:
+                worker.terminate()
+            self._pool._result_queue._writer.close()
 
 
 def work(function: bytes, item: bytes) -> Any:
