@@ -37,7 +37,7 @@ class Budget(NamedTuple):
         return min(max(round(self.share * sentences), self.least), self.most)
 
 
-PLAIN, MODELLED = Budget(0.16, 2000, 40_000), Budget(0.04, 300, 6000)
+PLAIN, MODELLED = Budget(0.16, 2000, 160_000), Budget(0.04, 300, 6000)
 
 
 class Witness(NamedTuple):
