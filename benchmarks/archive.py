@@ -130,7 +130,7 @@ def experiment(path: Path, rate: float) -> None:
 
 
 def _span(time: float) -> str:
-    return f"{time / 3600:.1f} h" if time >= 3600 else f"{time / 60:.0f} min"
+    return f"{time / 3600:.1f} h" if time >= 3600 else f"{max(time / 60, 1):.0f} min"
 
 
 if __name__ == "__main__":
