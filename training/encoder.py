@@ -8,7 +8,7 @@ processors differ into whole steps. This graph reads the same matrices, from the
 - uses only what every processor computes alike: sums of integers, and one float operation at a
   time. Sums of floats and exponentials are taken in 64 bits, whose errors vanish in 32.
 
-The event model's graph is the same, but holds the layers that were fine-tuned.
+The event model's graph is of the same build. It reads only the embeddings from the fetched file.
 """
 
 from itertools import count
@@ -18,10 +18,10 @@ import onnx
 from onnx import TensorProto, helper, numpy_helper
 from scipy.special import ndtr
 
-from fabula.models import encoder, event_encoder, manifest
+from fabula.models import encoder, manifest
 from fabula.models.fetching import WEIGHTS
 
-HEADS, LAYERS = 12, 6
+HEADS = 12
 LARGEST = 64  # larger weights overflow the 16-bit sums of AVX2
 REACH = 3.0  # beyond this, the normal distribution function is taken for 0 or 1
 
@@ -126,7 +126,9 @@ def attention(g: Graph, x: str, mask: str, name: str) -> str:
     return linear(g, rounded(g, joined), f"{name}.output.dense")
 
 
-def build(tuned: dict[str, np.ndarray]) -> onnx.ModelProto:
+def build(
+    tuned: dict[str, np.ndarray], depths: tuple[int, ...], frozen: int = -1
+) -> onnx.ModelProto:
     """From the pieces of some windows, padded with 0, to their states at each of the depths."""
     g = Graph((encoder.folder() / encoder.MATRICES).read_bytes(), tuned)
     padding = g("Cast", g("Equal", "pieces", 0), to=TensorProto.DOUBLE)
@@ -135,16 +137,16 @@ def build(tuned: dict[str, np.ndarray]) -> onnx.ModelProto:
     x = g("Add", embedding(g, "word", "pieces"), embedding(g, "token_type", 0))
     x = normalised(g, g("Add", x, embedding(g, "position", places)), "embeddings")
     outputs = []
-    for layer in range(LAYERS):
+    for layer in range(depths[-1]):
         name = f"encoder.layer.{layer}"
-        if tuned and layer == event_encoder.FROZEN:
+        if layer == frozen:
             x = g("Add", x, g("Gather", tuned["kinds.weight"], "kinds"))
         x = g("Add", x, attention(g, x, mask, f"{name}.attention"))
         x = normalised(g, x, f"{name}.attention.output")
         inner = gelu(g, linear(g, rounded(g, x), f"{name}.intermediate.dense"))
         x = g("Add", x, linear(g, rounded(g, inner, zero=24), f"{name}.output.dense"))
         x = normalised(g, x, f"{name}.output")
-        if layer + 1 in encoder.DEPTHS:
+        if layer + 1 in depths:
             outputs.append(helper.make_tensor_value_info(x, TensorProto.FLOAT, None))
     inputs = [
         helper.make_tensor_value_info(name, TensorProto.INT64, ["windows", "pieces"])
@@ -155,5 +157,5 @@ def build(tuned: dict[str, np.ndarray]) -> onnx.ModelProto:
 
 
 if __name__ == "__main__":
-    (WEIGHTS / encoder.GRAPH).write_bytes(build({}).SerializeToString())
+    (WEIGHTS / encoder.GRAPH).write_bytes(build({}, encoder.DEPTHS).SerializeToString())
     manifest.update()

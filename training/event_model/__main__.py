@@ -1,8 +1,8 @@
-"""Rebuild the event model's encoder and heads: python -m training.event_model CORPORA
+"""Rebuild every weight of the event model: python -m training.event_model CORPORA
 
-The state of training is saved in `--cache`, and a run that was stopped resumes from it. Afterwards
-run training.story_layers and training.storylines, whose networks read this encoder. After
-training.chronology, run this with `--stacks`.
+The encoder and its heads are trained together, and calibrated. Then come the small networks that
+read it: those of training.story_layers, and those of training.storylines. The state of training is
+saved in `--cache`, and a run that was stopped resumes from it.
 """
 
 import argparse
@@ -10,47 +10,50 @@ from pathlib import Path
 
 import torch
 
-import fabula
-from fabula.annotators.pipeline import SCHEMA_LAYERS
 from fabula.models import heads
-from training.chronology import sheets, texts
-from training.event_model import calibration, corpora, export, learning
-from training.event_model.network import EventModel
+from training.chronology import sheets
+from training.event_model import calibration, export, learning, stacks, syllabus
+from training.event_model.network import BASES, EventModel
 from training.event_model.passages import Cutter
-from training.event_model.statements import add_statements
+from training.story_layers import stages
+from training.storylines import stages as storyline_stages
+
+_BASE, _EPOCHS = "MiniLM-L12", 3
+
+
+def train_encoder(corpora, cache):
+    lessons = syllabus.lessons(corpora, syllabus.labelled_articles(corpora, cache))
+    cutters = [Cutter(lesson) for lesson in lessons if not lesson.held_out]
+    model = learning.train(EventModel(BASES[_BASE]), cutters, _EPOCHS, cache / "state.pt")
+    export.save_encoder(model)
+    weights = export.head_weights(model)
+    export.save_heads(weights)
+    export.save_heads(calibration.calibrated(weights, lessons))
+
+
+def weigh_statements(corpora, cache):
+    articles = syllabus.labelled_articles(corpora, cache)
+    export.save_heads(heads.shipped() | stacks.stacks(articles, sheets.labelled()))
+
+
+_STAGES = {
+    "encoder": train_encoder,
+    "statements": weigh_statements,  # again after training.chronology
+    "story-layers": stages.train,
+    "storylines": storyline_stages.train,
+}
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=Path, help="the folder of unpacked corpora")
     parser.add_argument("--cache", type=Path, default=Path("build/event-model"))
-    parser.add_argument("--epochs", type=int, default=2)
-    parser.add_argument("--stacks", action="store_true", help="only weigh it anew against the rest")
+    parser.add_argument("--stages", nargs="+", choices=_STAGES, default=[*_STAGES])
     options = parser.parse_args()
     torch.set_num_threads(1)
-    torch.manual_seed(0)
-
-    labels = {id: own for id, own in sheets.labelled().items() if not corpora.is_unseen(id)}
-    raw = [one for one in texts.articles(options.corpora) if one.id in labels]
-    layers, folder = (*SCHEMA_LAYERS, "event_times"), options.cache / "statements"
-    labelled = list(fabula.annotate(raw, folder, layers=layers, jobs=1))
-    if not options.stacks:
-        train(options, labelled, labels)
-    export.save_heads(heads.shipped() | calibration.stacks(labelled, labels))
-
-
-def train(options, labelled, labels):
-    lessons = corpora.Lessons(labelled)
-    for add in corpora.ADDERS:
-        add(lessons, options.corpora)
-    add_statements(lessons, labelled, labels)
-
-    cutters = [Cutter(lesson) for lesson in lessons.values() if not lesson.held_out]
-    model = learning.train(EventModel(), cutters, options.epochs, options.cache / "state.pt")
-    export.save_encoder(model)
-    weights = export.head_weights(model)
-    export.save_heads(weights)
-    export.save_heads(calibration.calibrated(weights, lessons.values()))
+    for name in options.stages:
+        torch.manual_seed(0)
+        _STAGES[name](options.corpora, options.cache)
 
 
 if __name__ == "__main__":

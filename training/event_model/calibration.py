@@ -1,106 +1,85 @@
-"""Calibrating each output on the texts that were held out, read as the product reads them."""
+"""Calibrating each output on held-out texts of several genres, read as the product reads them."""
 
 from collections import defaultdict
 
 import numpy as np
-from scipy import sparse
 from scipy.optimize import minimize
-from scipy.special import expit, log_softmax
-from scipy.stats import rankdata
+from scipy.special import log_softmax
 
 from fabula.annotators.events import judgements, network
-from fabula.annotators.syntax.tree import Tree
 from fabula.document import Span
 from fabula.models import event_encoder, heads
-from training.chronology import logistic
-from training.event_model.corpora import is_held_out
-from training.event_model.statements import items
+from training.event_model.texts import is_scored
 
-_WHOLE = ("order", "cause", "holds")  # outputs that are asked of a whole text's states
+_SOURCES = {
+    "order": ("order", "labelled order"),
+    "cause": ("cause", "meci cause", "timebank cause", "news cause"),
+    **{x: (x,) for x in ("same", "holds", "within", "dating", "factuality", "link", "part")},
+}
+"""For each shipped output, those that it is made of. The first two also give it held-out labels."""
 
 
 def calibrated(weights, lessons):
-    """One temperature for each output, and a bias for each of its labels."""
+    """Each output becomes a weighted sum of its sources, with a bias for each label."""
     found = defaultdict(list)
-    for lesson in (lesson for lesson in lessons if lesson.held_out):
-        tokens, sentences = lesson.document.tokens, network.sentences(lesson.tree)
-        if outputs := [output for output in _WHOLE if output in lesson.asked]:
-            states = event_encoder.read([lesson.tree.words[one] for one in sentences])
-            for output in outputs:
-                questions, labels = lesson.questions(output)
-                found[output] += zip(heads.scores(output, states, questions), labels, strict=True)
-        for questions, (label,) in lesson.asked.get("part", ()):
-            first, last = questions.words[0, :2]
-            span = Span(tokens.start[first], tokens.end[last])
-            (scores,) = judgements.answers(judgements.sentence_excerpt(lesson.document, span))
-            found["part"].append((scores, label))
+    for lesson in (x for x in lessons if x.held_out and not is_scored(x.document.id)):
+        for output, hidden, labels, place in _answers(lesson):
+            own = [heads.labels(name, hidden) for name in _SOURCES[output]]
+            found[output].append((np.stack(own, -1), labels, np.full(len(labels), place)))
     weights = dict(weights)
     for output, rows in found.items():
-        scores, labels = map(np.array, zip(*rows, strict=True))
-        scale, *biases = _fit(scores, labels)
-        weights[f"{output}.labels"] = weights[f"{output}.labels"] * scale
-        weights[f"{output}.biases"] = weights[f"{output}.biases"] * scale + biases
-        right = ((scores * scale + biases).argmax(axis=1) == labels).mean()
-        print(f"{output}: {len(labels)} held out, {right:.3f} right, scaled by {scale:.2f}")
-    return weights
+        scores, labels, places = map(np.concatenate, zip(*rows, strict=True))
+        shares, biases = _fit(scores, labels, places)
+        for part in ("labels", "biases"):
+            own = [weights.pop(f"{name}.{part}") for name in _SOURCES[output]]
+            weights[f"{output}.{part}"] = np.stack(own, -1) @ shares
+        if output == "part":
+            weights["part.places"] = biases
+        else:
+            weights[f"{output}.biases"] += biases[0]
+        print(f"{output}: {len(labels)} held out, weighted {shares.round(2)}")
+    shipped = {*heads.OUTPUTS, *(head for head, _ in heads.OUTPUTS.values()), "meaning"}
+    return {name: x for name, x in weights.items() if name.partition(".")[0] in shipped}
 
 
-def _fit(scores, labels):
-    def loss(x):
-        logs = log_softmax(scores * x[0] + x[1:], axis=1)
-        return 20 * x[1:] @ x[1:] - logs[np.arange(len(labels)), labels].sum()
-
-    return minimize(loss, np.append(1, np.zeros(scores.shape[1]))).x
-
-
-def stacks(documents, labels):
-    """For each question of a statement, the weights of the model's odds and the logistic one's."""
-    found = defaultdict(list)
-    for document in documents:
-        own = defaultdict(list)
-        for item in items(document, Tree(document), labels[document.id]):
-            if item.is_event or item.output == "verdict":
-                own[item.statement.head].append(item)
-        for some in own.values():
-            odds = [np.nan] * len(some)
-            if is_held_out(document.id):
-                asked = [(item.output, item.question, 0) for item in some]
-                read = judgements.sentence_excerpt(document, some[0].statement)._replace(
-                    asked=asked
+def _answers(lesson):
+    """For each output that a lesson has labels for: hidden values, labels, and a part's place."""
+    states, tokens = None, lesson.document.tokens
+    for output, sources in _SOURCES.items():
+        for source in sources[:2]:
+            if source not in lesson.asked or output == "part":
+                continue
+            if states is None:
+                sentences = network.sentences(lesson.tree)
+                last = max(lesson.questions(name)[0].words.max() for name in lesson.asked)
+                states = event_encoder.read(
+                    [lesson.tree.words[s] for s in sentences if s.start <= last]
                 )
-                odds = map(judgements.log_odds, (x[0] for x in asked), judgements.answers(read))
-            for item, value in zip(some, odds, strict=True):
-                right = item.label == judgements.YES[item.output]
-                found[item.output].append((document.id, item.features, float(right), value))
-    return {
-        f"{output}.stack": _stack(output, *zip(*rows, strict=True))
-        for output, rows in found.items()
-    }
+            questions, labels = lesson.questions(source)
+            yield output, heads.hidden(heads.OUTPUTS[output][0], states, questions), labels, 0
+    for questions, labels in lesson.asked.get("part", ()):
+        first, last = questions.words[0, :2]
+        one = judgements.sentence_excerpt(
+            lesson.document, Span(tokens.start[first], tokens.end[last])
+        )
+        asked = one.part._replace(words=one.part.words - one.first)
+        states = event_encoder.read([one.words], one.context)
+        yield "part", heads.hidden("part", states, asked), labels, one.place
 
 
-def _stack(output, ids, features, right, deep):
-    ids, right, deep = map(np.array, (ids, right, deep))
-    table, _ = logistic.matrix(features, 3)
-    tried = (logistic.held_out(table, right, ids, penalty) for penalty in (1, 3, 10))
-    plain = min(tried, key=lambda odds: _loss(odds, right))
-    ids, right, deep, plain = (x[~np.isnan(deep)] for x in (ids, right, deep, plain))
-    both = sparse.csr_array(np.column_stack([np.ones(len(right)), deep, plain]))
-    print(f"{output}: {len(right)} held out, {right.mean():.2f} right")
-    for name, columns in (("logistic", [0, 2]), ("in depth", [0, 1]), ("both", [0, 1, 2])):
-        _report(name, logistic.held_out(both[:, columns], right, ids, 1), right)
-    return np.roll(logistic.solve(both, right, 1), -1)
+def _fit(scores, labels, places):
+    """The share of each source, and the biases at each place."""
+    count, truth = scores.shape[-1], np.eye(scores.shape[1])[labels]
+    at = np.eye(places.max() + 1)[places]
+    penalty = 5 / at.shape[1]
 
+    def loss(x):
+        biases = x[count:].reshape(at.shape[1], -1)
+        logs = log_softmax(scores @ x[:count] + at @ biases, axis=1)
+        errors = np.exp(logs) - truth
+        slopes = np.einsum("nl,nls->s", errors, scores), at.T @ errors + 2 * penalty * biases
+        return penalty * (biases**2).sum() - (logs * truth).sum(), np.append(*slopes)
 
-def _loss(odds, right):
-    return (np.logaddexp(0, odds) - odds * right).mean()
-
-
-def _report(name, odds, right):
-    yes = right.sum()
-    area = (rankdata(odds) @ right - yes * (yes + 1) / 2) / yes / (len(right) - yes)
-    shares = (
-        f"from {low}: {right[above].mean():.2f} right, recall {right[above].sum() / yes:.2f}"
-        for low in (0.5, 0.7, 0.8, 0.9)
-        if (above := expit(odds) >= low).any()
-    )
-    print(f"  {name}: area {area:.3f}, loss {_loss(odds, right):.3f}", *shares, sep="; ")
+    start = np.append(np.full(count, 1 / count), np.zeros(at.shape[1] * scores.shape[1]))
+    best = minimize(loss, start, jac=True, method="L-BFGS-B").x
+    return best[:count], best[count:].reshape(at.shape[1], -1)

@@ -4,7 +4,6 @@ import ast
 import csv
 import re
 from itertools import combinations
-from zlib import crc32
 
 import numpy as np
 from lxml import etree
@@ -14,25 +13,14 @@ from fabula.annotators.events import plot_links, questions, statement_questions
 from fabula.annotators.pipeline import SYNTAX, Pipeline
 from fabula.annotators.syntax.tree import Tree
 from fabula.document import Document, Event
-from fabula.formats.annotated import ecbplus, matres, meci, newsdiscourse, tdg
+from fabula.formats.annotated import ecbplus, gvc, matres, meci, newsdiscourse, tdg
 from fabula.formats.annotated.spacing import joined
 from fabula.models.heads import OUTPUTS
 from training.chronology.texts import read
 from training.event_model.lessons import Lesson
+from training.event_model.texts import SCORED, is_held_out, is_unseen
 
-SCORED = {topic for fold in ecbplus.FOLDS for topic in fold[:4]} | set(ecbplus.TEST)
-"""The topics of ESC, and ECB+'s test topics. The encoder sees neither story of any."""
-_IN_SEL = {"6033", "23648", "25326", "41660", "109168", "856444", "888844", "1005448"}
 _TDG = ("BEFORE", "AFTER", "OVERLAP", "INCLUDED")
-
-
-def is_held_out(id):
-    """A tenth of the texts. Where several tell one story, whole topics instead."""
-    if id.startswith("long/"):
-        return True
-    if id.startswith(("ecbplus/", "gvc/")):
-        return ecbplus.topic(id) in SCORED
-    return crc32(id.encode()) % 10 == 0
 
 
 class Lessons(dict):
@@ -51,10 +39,6 @@ class Lessons(dict):
         return self[id]
 
 
-def is_unseen(id):
-    return id.removeprefix("wikinews/") in _IN_SEL
-
-
 def add_ecb(lessons, corpora):
     for key in read(corpora / "ecbplus"):
         if ecbplus.topic(key.id) not in SCORED:
@@ -62,7 +46,18 @@ def add_ecb(lessons, corpora):
             lesson.mark_triggers("trigger", key)
             events = [event for event in key.events if plot_links.in_plot(event)]
             ids = [event.instance or n for n, event in enumerate(events)]
-            _ask_pairs(lesson, "same", events, lambda a, b, ids=ids: ids[a] == ids[b], 99)
+            ask_pairs(lesson, "ecb same", lesson.heads(events), _are_same(ids))
+            lesson.mark_instances(f"ecbplus/{ecbplus.topic(key.id)}", key.events)
+
+
+def add_gvc(lessons, corpora):
+    """Shootings that look alike are read together, so that they must be told apart."""
+    for number, key in enumerate(gvc.read(corpora / "gvc" / "dev.jsonl")):
+        lessons.of(f"gvc/{key.id}", key).mark_instances(f"gvc/{number // 20}", key.events)
+
+
+def _are_same(ids):
+    return lambda a, b: ids[a] == ids[b]
 
 
 def add_timeml(lessons, corpora):
@@ -127,7 +122,8 @@ def add_meci(lessons, corpora):
     for key in meci.read(corpora / "meci" / "train"):
         lesson = lessons.of(f"meci/{key.id}", key, repeats=2)
         lesson.mark_triggers("meci trigger", key)
-        _ask_causes(lesson, "cause", key.events, {(x.cause, x.effect) for x in key.plot_links}, 99)
+        causes = {(link.cause, link.effect) for link in key.plot_links}
+        ask_causes(lesson, "meci cause", lesson.heads(key.events), causes)
 
 
 def add_causal_timebank(lessons, corpora):
@@ -147,7 +143,7 @@ def add_causal_timebank(lessons, corpora):
         events = [Event(where[word[id]].start, where[word[id]].end) for id in ids]
         causes = {tuple(map(ids.index, link)) for link in links if set(link) <= set(ids)}
         lesson = lessons.of(f"causal-timebank/{path.stem}", Document(id="", text=text))
-        _ask_causes(lesson, "timebank cause", events, causes, 0)
+        ask_causes(lesson, "timebank cause", lesson.heads(events), causes, reach=0)
 
 
 def add_causal_news(lessons, corpora):
@@ -181,16 +177,15 @@ def add_causal_news(lessons, corpora):
         lesson.ask("news cause", questions.about_events(tree, first, second), labels)
 
 
-def _ask_causes(lesson, output, events, causes, reach):
+def ask_causes(lesson, output, heads, causes, reach=99):
     def label(a, b):
         return 1 if (a, b) in causes else 2 * ((b, a) in causes)
 
-    _ask_pairs(lesson, output, events, label, reach)
+    ask_pairs(lesson, output, heads, label, reach)
 
 
-def _ask_pairs(lesson, output, events, label, reach):
-    heads, sentence = lesson.heads(events), np.array(lesson.tree.sentence)
-    first, second = plot_links.candidates(len(events))
+def ask_pairs(lesson, output, heads, label, reach=99):
+    sentence, (first, second) = np.array(lesson.tree.sentence), plot_links.candidates(len(heads))
     near = sentence[heads[second]] - sentence[heads[first]] <= reach
     first, second = first[near], second[near]
     asked = questions.about_events(lesson.tree, heads[first], heads[second])
@@ -198,6 +193,6 @@ def _ask_pairs(lesson, output, events, label, reach):
 
 
 ADDERS = (
-    *(add_ecb, add_timeml, add_wikinews, add_newsdiscourse),
+    *(add_ecb, add_gvc, add_timeml, add_wikinews, add_newsdiscourse),
     *(add_meci, add_causal_timebank, add_causal_news),
 )

@@ -11,18 +11,20 @@ def save_encoder(model):
     tuned = {
         name.removeprefix("base."): values.detach().numpy()
         for name, values in model.named_parameters()
-        if values.requires_grad and name.startswith(("base.", "kinds."))
+        if name.startswith(("base.encoder.", "kinds."))
     }
-    (WEIGHTS / event_encoder.GRAPH).write_bytes(encoder.build(tuned).SerializeToString())
+    graph = encoder.build(tuned, event_encoder.DEPTHS, model.frozen)
+    (WEIGHTS / event_encoder.GRAPH).write_bytes(graph.SerializeToString())
     manifest.update()
 
 
 def head_weights(model):
-    found = {}
-    for output, (name, _) in heads.OUTPUTS.items():
-        head, labels = model.heads[name], model.labels[output]
+    """With the outputs that only taught the encoder, which calibration may draw on."""
+    found = {"meaning": model.meaning.weight.T}
+    for name, head in model.heads.items():
         found |= {f"{name}.roles": head.roles.weight.T, f"{name}.shifts": head.roles.bias}
         found |= {f"{name}.codes": head.codes.weight}
+    for output, labels in model.labels.items():
         found |= {f"{output}.labels": labels.weight.T, f"{output}.biases": labels.bias}
     return {name: values.detach().numpy() for name, values in found.items()}
 

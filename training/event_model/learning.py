@@ -9,12 +9,12 @@ import torch
 from training.event_model.network import losses
 from training.event_model.passages import batches
 
-_RATES = {"base": 2e-4, "rest": 1.2e-3}
+_RATE = 1.5e-3  # of the heads
 _WARM, _SAVED = 0.04, 250  # the share of the steps that warm up; steps between savings
 
 
-def optimizer_of(model, rates=_RATES):
-    groups = {"base": [], "rest": []}
+def optimizer_of(model):
+    groups, rates = {"base": [], "rest": []}, {"base": model.rate, "rest": _RATE}
     for name, values in model.named_parameters():
         if values.requires_grad:
             groups["base" if name.startswith("base.") else "rest"].append(values)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from zlib import crc32
 
 import numpy as np
 
@@ -22,6 +23,7 @@ class Lesson:
     repeats: float = 1  # how often it is seen in an epoch
     asked: dict = field(default_factory=lambda: defaultdict(list))  # by output
     tags: dict = field(default_factory=dict)  # by output, a label for each token
+    story: str | None = None  # shared by the texts whose instances are numbered alike
 
     def ask(self, output, questions, labels):
         if len(questions.words):
@@ -36,6 +38,16 @@ class Lesson:
 
     def heads(self, events):
         return np.array([head_token(self.document, self.tree, one) for one in events], np.int64)
+
+    def mark_instances(self, story, events):
+        self.story = story
+        for event, head in zip(events, self.heads(events), strict=True):
+            self.mark_instance(head, event.instance or f"{self.document.id} {head}")
+
+    def mark_instance(self, token, name):
+        """The high bits say which mentions can be compared, and the low ones which are one."""
+        story = crc32((self.story or self.document.id).encode()) >> 1
+        self.tag("instance")[token] = story << 32 | crc32(name.encode())
 
     def mark_triggers(self, output, gold):
         """A sentence without events was not annotated, and stays unknown."""

@@ -1,5 +1,6 @@
 """Lessons cut into passages and batches, afresh for each epoch."""
 
+from collections import defaultdict
 from itertools import groupby
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from fabula.models import event_encoder
 from fabula.models.heads import Questions
 from training.event_model.lessons import UNKNOWN
 
-_PASSAGE, _BATCH = 420, 900  # words, and word pieces
+_PASSAGE, _BATCH = 420, 1000  # words, and word pieces
 _WITH_CONTEXT = {"verdict", "part"}
 
 
@@ -25,6 +26,7 @@ class Cutter:
 
     def __init__(self, lesson):
         self.id, self.repeats, self.tags = lesson.document.id, lesson.repeats, lesson.tags
+        self.story = lesson.story
         self.asked = {output: lesson.questions(output) for output in lesson.asked}
         used = np.zeros(len(lesson.tree.words), bool)
         for labels in self.tags.values():
@@ -40,14 +42,15 @@ class Cutter:
         }
 
     def passages(self, random):
-        shift = random.randrange(_PASSAGE) * (len(self.words) > _PASSAGE)
-        ends = np.cumsum([s.stop - s.start for s in self.sentences]) + shift
+        ends = np.cumsum([s.stop - s.start for s in self.sentences])
+        ends += random.randrange(_PASSAGE) * (ends.max(initial=0) > _PASSAGE)
         for _, some in groupby(range(len(ends)), lambda n: ends[n] // _PASSAGE):
             yield self.passage([self.sentences[n] for n in some], random)
 
     def passage(self, sentences, random):
         # A statement will be read alone after its context, and a whole text with no context.
-        prompted, windows, waiting = self.contexts and random.random() < 0.8, [], sentences
+        share = 0.4 if "cause" in self.asked else 0.8
+        prompted, windows, waiting = self.contexts and random.random() < share, [], sentences
         while waiting:
             count = random.choice((1, 2, 3, 3)) if prompted else len(waiting)
             context = self.contexts[waiting[0].start] if prompted else ()
@@ -67,19 +70,24 @@ class Cutter:
 
 
 def batches(cutters, random):
-    """One epoch."""
-    passages = [
-        passage
-        for cutter in cutters
-        for _ in range(int(cutter.repeats + random.random()))
-        for passage in cutter.passages(random)
-    ]
-    random.shuffle(passages)
+    """One epoch. Passages of one story stay together, so that their mentions can be compared."""
+    stories, runs = defaultdict(list), []
+    for cutter in random.sample(cutters, len(cutters)):
+        for _ in range(int(cutter.repeats + random.random())):
+            if cutter.story:
+                stories[cutter.story] += cutter.passages(random)
+            else:
+                runs += ([passage] for passage in cutter.passages(random))
+    runs += (run for own in stories.values() for run in _joined([one] for one in own))
+    return _joined(random.sample(runs, len(runs)))
+
+
+def _joined(runs):
     found, size = [], _BATCH
-    for passage in passages:
+    for run in runs:
         if size >= _BATCH:
             found.append([])
             size = 0
-        found[-1].append(passage)
-        size += sum(len(window.pieces) for window in passage.windows)
+        found[-1] += run
+        size += sum(len(window.pieces) for passage in run for window in passage.windows)
     return found

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from fabula.annotators.events import reasons, statement_questions, statements
 from fabula.annotators.events.statement_features import date_features, event_features
-from fabula.document import Reason, Statement
+from fabula.document import Statement
 from fabula.models.heads import OUTPUTS, Questions
 from training.chronology.statements import is_right
 
@@ -15,7 +15,7 @@ class Item(NamedTuple):
     """A labelled question, and what the logistic model of that question is told."""
 
     output: str
-    statement: Statement
+    statement: Statement  # with the date or the reason that is in question
     question: Questions
     label: int
     features: dict[str, float]
@@ -45,14 +45,15 @@ def items(document, tree, labels):
             own.append(("date", dated, asked, right, date_features(tree, clause, dating)))
         for found in reasons.candidates(tree, clause, events):
             if (right := dict(told).get(tokens.start[found.head])) is not None:
-                reason = Reason(*offsets(found.words), tokens.start[found.head], found.role)
+                reason = statements.reason(document, tree, found, events)
                 asked = statement_questions.about_reason(document, one, reason)
-                own.append(("reason", one, asked, right, reasons.features(tree, clause, found)))
+                told_of = replace(one, reasons=[reason])
+                own.append(("reason", told_of, asked, right, reasons.features(tree, clause, found)))
         yield from (Item(*row, verdict != "E") for row in own)
 
 
 def add_statements(lessons, documents, labels):
-    for document in documents:
+    for document in (one for one in documents if one.id in labels):
         lesson = lessons.of(document.id, document)
         for item in items(document, lesson.tree, labels[document.id]):
             lesson.ask(item.output, item.question, item.label)

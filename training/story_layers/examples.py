@@ -3,16 +3,14 @@
 from dataclasses import dataclass
 
 import numpy as np
-from msgspec.structs import replace
 
 from fabula.annotators.entities.features import Array
 from fabula.annotators.events import network, plot_links
 from fabula.annotators.events.pairs import Mentions, Pairs
-from fabula.annotators.times import anchors, expressions
-from fabula.document import period
 from fabula.formats.annotated import ecbplus
-from training.event_model.corpora import SCORED
 from training.event_model.lessons import UNKNOWN, Lesson
+from training.event_model.texts import SCORED
+from training.story_layers import days
 from training.story_layers.texts import Text
 
 
@@ -35,9 +33,7 @@ class Example:
     neighbours: Array
     labels: Array  # place in a trigger and class
     labelled: Labelled | None
-    anchors: (
-        tuple[Array, Array] | None
-    )  # for each event and anchor, features and whether it is right
+    dates: days.Dates | None
 
 
 def example(text: Text) -> Example | None:
@@ -57,7 +53,8 @@ def example(text: Text) -> Example | None:
     neighbours = np.where(neighbours < 0, -1, np.searchsorted(kept, neighbours))
     vectors = network.word_states(tree)[kept]
     inputs = vectors, codes, neighbours
-    return Example(text.parsed.id, kept, *inputs, labels[kept], labelled, _anchors(text))
+    dates = days.of_esc(text) if text.days else None
+    return Example(text.parsed.id, kept, *inputs, labels[kept], labelled, dates)
 
 
 def _links(text: Text) -> Labelled | None:
@@ -75,28 +72,3 @@ def _links(text: Text) -> Labelled | None:
     same = [bool(events[a].instance) and events[a].instance == events[b].instance for a, b in ends]
     labels = np.array([links, same])
     return Labelled(mentions.sentence, mentions.pairs(first, second), *labels)
-
-
-def _anchors(text: Text) -> tuple[Array, Array] | None:
-    """An anchor is right by its value or by its words, since ESC moves some days to UTC."""
-    gold = text.days
-    if not gold or not gold.events:
-        return None
-    parsed = replace(text.parsed, date=gold.date)
-    parsed.times = expressions.find(parsed, text.tree)
-    found = anchors.candidates(parsed, gold.events)
-    if not found:
-        return None
-    right = np.zeros((len(gold.events), len(found)), dtype=bool)
-    for link in gold.time_links:
-        ends = link.source.layer, link.target.layer
-        if ends == ("times", "events") and link.relation not in ("BEFORE", "AFTER"):
-            time = gold.times[link.source.index]
-            words, days = range(time.start or 0, time.end or 0), period(time.value)
-            right[link.target.index] |= [
-                (days is not None and anchor.value == days.value)
-                or any(parsed.times[n].start in words for n in anchor.times)
-                for anchor in found
-            ]
-    mentions = Mentions(parsed, text.tree, gold.events)
-    return anchors.table(parsed, mentions, gold.events, found)[0], right

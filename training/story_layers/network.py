@@ -31,10 +31,10 @@ class Tokens(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.words = nn.Linear(len(encoder.DEPTHS) * encoder.SIZE, STATE)
+        self.words = nn.Linear(len(event_encoder.DEPTHS) * encoder.SIZE, STATE)
         self.codes = nn.Embedding(heads.CODES, _CODE)
         nn.init.normal_(self.codes.weight, std=0.02)
-        self.traits = nn.Linear(9 * _CODE, STATE)
+        self.traits = nn.Linear(reader.TRAITS * _CODE, STATE)
         self.norms = nn.ModuleList(nn.LayerNorm(STATE) for _ in range(3))
         self.looks = nn.ModuleList(nn.Linear(5 * STATE, STATE) for _ in range(2))
         self.labels = nn.Linear(STATE, 3 + len(reader.CLASSES))

@@ -1,14 +1,35 @@
-"""Both passes over plot links, and the anchors."""
+"""weights/story/default, and the same models for each fold in training/folds."""
 
 import numpy as np
 import torch
 
 from fabula.annotators.events import plot_links
+from fabula.evaluation import held_out
 from fabula.formats.annotated import ecbplus
+from fabula.models import manifest
 from training.fitting import fit
-from training.story_layers import network
+from training.story_layers import days, network, texts
+from training.story_layers.examples import example
+from training.story_layers.export import export_networks
 
-_MEMBERS = 3
+_MEMBERS, _EPOCHS = 3, 8
+
+
+def train(corpora, _cache):
+    seen = texts.news(corpora, range(min(ecbplus.TEST)))
+    every = [one for one in map(example, seen) if one]
+    other_genres = [*days.of_other_genres(corpora)]
+    for fold in (None, *range(len(ecbplus.FOLDS))):
+        news = [one for one in every if ecbplus.fold(one.id) != fold]
+        folder = held_out.folder(fold) / "story" / "default"
+        folder.mkdir(parents=True, exist_ok=True)
+        networks, small = links(news, _EPOCHS)
+        export_networks(networks, next(one for one in news if one.labelled), folder)
+        small["anchors"] = days.train([one.dates for one in news if one.dates], other_genres)
+        for name, one in small.items():
+            one.save(folder / f"{name}.npz")
+        manifest.update()
+        print(f"Wrote {folder}", flush=True)
 
 
 def links(news, epochs):
@@ -41,9 +62,3 @@ def second_pass(members, one):
     passes = [[scores.softmax(1) for scores, _ in member([one])[2:]] for member in members]
     linked, same = (torch.stack(x).mean(0).numpy() for x in zip(*passes, strict=True))
     return plot_links.second_pass(one.labelled.sentence, one.labelled.pairs, linked, same[:, 1])
-
-
-def days(news):
-    pairs = [one.anchors for one in news if one.anchors]
-    rows = [(table.reshape(right.size, -1), right.ravel()) for table, right in pairs]
-    return fit(*map(np.concatenate, zip(*rows, strict=True)), decay=3, steps=800)

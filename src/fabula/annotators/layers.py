@@ -19,7 +19,7 @@ REVISIONS = {
     "types": "0.2.0",
     "nominals": "0.3.0",
     "triggers": "0.3.0",
-    "vectors": "0.2.0",
+    "vectors": "0.3.0",
     "times": "0.3.0",
     "event_times": "0.3.0",
     "timings": "0.3.0",
@@ -93,7 +93,7 @@ ANNOTATORS = (
     Annotator(
         "events.triggers:annotate", ("triggers",), ("participants", "quotes", "modality"), _story()
     ),
-    Annotator("events.triggers:annotate_vectors", ("vectors",), ("triggers",)),
+    Annotator("events.triggers:annotate_vectors", ("vectors",), ("triggers",), _story()),
     Annotator("times.expressions:annotate", ("times",)),
     Annotator(
         "times.clauses:annotate",
@@ -197,6 +197,7 @@ def erase(document: Document, layers: Collection[Layer]) -> None:
 
 def _erase_triggers(document: Document) -> None:
     _reset(document.events, "fillers")
+    _reset(document.events, "factuality")
     if document.layers.get("events") != GOLD:
         document.events = [event for event in document.events if not event.added]
         for attribute in ("minor", "whole", "label"):

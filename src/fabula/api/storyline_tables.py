@@ -23,6 +23,7 @@ COLUMNS = {
     "links": (
         *("cause", "effect", "cause_label", "effect_label", "label"),
         *("probability", "support", "sources", "modality", "document", "sentence", "confirmed"),
+        "stated",
     ),
     "mentions": ("event", "document", "start", "end", "text", "modality", "negated", "sentence"),
     "documents": ("story_title", "document", "title", "date", "outlet", "url", "confirmed"),
@@ -73,7 +74,7 @@ def _links(story: Storyline) -> Rows:
         strength = link.probability, round(link.support, 2), link.sources, " ".join(link.modalities)
         passage = " […] ".join(story.sentences[number].text for number in best.sentences)
         told = *ends, *(labels[end] for end in ends), link.label
-        yield *told, *strength, best.document, passage, link.confirmed
+        yield *told, *strength, best.document, passage, link.confirmed, link.stated
 
 
 def _mentions(story: Storyline) -> Rows:

@@ -47,6 +47,13 @@ class Context(Struct, kw_only=True):
     places: list[str]
 
 
+class Factuality(Struct, gc=False):
+    """Whether an event happened, by the event model. The story layers go by this."""
+
+    modality: Modality
+    score: float  # the probability that the text gives it as a fact
+
+
 class Event(Span):
     """A mention of something that happens or holds. The span is its trigger word or words."""
 
@@ -64,15 +71,21 @@ class Event(Span):
     whole: Span | None = None  # the trigger, where it is more than the verb: "opened fire"
     fillers: list[Filler] = []
     modality: Modality | None = None
-    vector: bytes = b""  # the trigger's meaning in its sentence: signed bytes, of length 127
+    vector: bytes = b""  # which event it tells of, and then what its word means, in signed bytes
     subordinated: bool = False  # only said, wished, promised or threatened
     time: int | None = None  # index into the document's times: the date that its own clause gives
     context: Context | None = None
+    factuality: Factuality | None = None
 
     @property
     def happened(self) -> bool:
         """Whether the text states it as a fact: not negated, doubted, planned or foreseen."""
         return not self.negated and self.modality in ("ACTUAL", None)
+
+    @property
+    def stance(self) -> Modality | None:
+        """Its modality by the event model, if that has read it, and else by the rules."""
+        return self.factuality.modality if self.factuality else self.modality
 
     @property
     def trigger(self) -> Span:
@@ -103,7 +116,7 @@ class Timing(Struct, gc=False):
 def weakest(*events: Event) -> Modality:
     """The modality of a link, which is no surer than its ends."""
     order: tuple[Modality, ...] = ("HYPOTHETICAL", "GENERIC", "UNCERTAIN", "ACTUAL")
-    return min((event.modality or "ACTUAL" for event in events), key=order.index)
+    return min((event.stance or "ACTUAL" for event in events), key=order.index)
 
 
 class Sense(Span):

@@ -1,4 +1,4 @@
-"""The encoder of the event model: all-MiniLM-L6-v2, with its top four layers fine-tuned.
+"""The encoder of the event model: all-MiniLM-L12-v2, fine-tuned.
 
 It reads a passage at a time, and each on its own, so no text changes the states of another.
 `training/event_model` trains it, and `training/encoder.py` builds its graph.
@@ -17,7 +17,7 @@ from fabula.models.fetching import session
 from fabula.models.overlay import weights_file
 
 GRAPH = "story/encoder.onnx"
-FROZEN = 2  # the layers that are as published, and fetched
+DEPTHS = (2, 8, 12)  # the layers whose states are kept; the lower know more of words and form
 KINDS = 12  # of word piece: by case, whether it opens a sentence, and whether it is only context
 SCALE = 24  # states are kept as bytes, in steps of one over this
 LONGEST, _CONTEXT = 128, 40  # the most pieces in a window, and in its context
@@ -59,8 +59,8 @@ def windows(sentences: Sequence[Words], context: Sequence[Words] = ()) -> Iterat
 
 
 def read(sentences: Sequence[Words], context: Sequence[Words] = ()) -> NDArray[np.int8]:
-    """The states of all the words, with the shape (words, `encoder.DEPTHS`, `encoder.SIZE`)."""
-    states = np.empty((sum(map(len, sentences)), len(encoder.DEPTHS), encoder.SIZE), np.int8)
+    """The states of all the words, with the shape (words, `DEPTHS`, `encoder.SIZE`)."""
+    states = np.empty((sum(map(len, sentences)), len(DEPTHS), encoder.SIZE), np.int8)
     done = 0
     for window in windows(sentences, context):
         inputs = {"pieces": np.array([window.pieces]), "kinds": np.array([window.kinds])}

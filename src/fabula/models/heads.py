@@ -8,21 +8,27 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
+from fabula.models.encoder import unit
 from fabula.models.event_encoder import SCALE
 from fabula.models.overlay import weights_file
 
 Array = NDArray[Any]
 FILE = "story/heads.npz"
-HIDDEN = 96
+HIDDEN, MEANING = 128, 128  # the width of a head, and of the vector that tells events apart
 CODES = 4096  # strings are hashed to this many numbers
 
 OUTPUTS = {
     "order": ("events", ("before", "after", "equal", "vague")),
     "cause": ("events", ("none", "forward", "backward")),
-    "holds": ("time", ("no", "yes")),
+    "same": ("events", ("no", "yes")),
+    "holds": ("time", ("no", "yes")),  # as a reference time, by the Wikinews graphs
+    "within": ("time", ("no", "yes")),  # plainly so, to a careful reader
+    "dating": ("event", ("unknown", "published", "named")),
+    "factuality": ("event", ("ACTUAL", "negated", "UNCERTAIN", "HYPOTHETICAL", "GENERIC")),
     "verdict": ("statement", ("ok", "W", "E")),
     "date": ("date", ("no", "yes")),
     "reason": ("reason", ("no", "yes")),
+    "link": ("link", ("none", "forward", "backward")),  # "cause", where there is no parse
     "part": (
         "part",
         (
@@ -71,6 +77,12 @@ def hidden(head: str, states: Array, questions: Questions) -> Array:
     for column in questions.codes.T:
         values += weights[f"{head}.codes"][column]
     return np.maximum(values, 0)
+
+
+def meanings(states: Array) -> Array:
+    """For the states of some mentions' head words, vectors that are close if they are one event."""
+    weights = shipped()["meaning"]
+    return unit(states.reshape(len(states), len(weights)) @ weights)
 
 
 def shipped() -> dict[str, Array]:

@@ -12,7 +12,7 @@ from fabula.annotators.pipeline import SCHEMA_LAYERS, STORY_LAYERS, Pipeline
 from fabula.document import GOLD, Document, Event, Node, PlotLink, Time, TimeLink, Valence
 from fabula.document.validation import problems
 from fabula.errors import ModelError
-from fabula.models import encoder
+from fabula.models import encoder, heads
 
 ARTICLE = """Blast wrecks mill
 
@@ -195,7 +195,7 @@ def test_a_noun_takes_the_date_that_is_said_of_it():
 def test_vectors_bring_synonyms_together():
     document = annotated("The blast shook the town. The explosion was loud. Voters elected her.")
     blast, explosion, elected = (
-        np.frombuffer(event(document, word).vector, np.int8) / 127
+        np.frombuffer(event(document, word).vector, np.int8)[: heads.MEANING] / 127
         for word in ("blast", "explosion", "elected")
     )
     assert np.linalg.norm(blast) == pytest.approx(1, abs=0.02)

@@ -11,8 +11,19 @@ from fabula.models import event_encoder, heads
 from fabula.models.heads import Array, Questions
 
 PARTS = heads.OUTPUTS["part"][1]
-YES = {"verdict": 0, "date": 1, "reason": 1}
-"""For each output that a logistic model also gives, the label whose probability that is."""
+PLACES = 5  # each has its own calibration of parts, since the head makes too little of them
+WEIGHED = ("verdict", "date", "reason")
+"""The outputs that a logistic model also gives, with the layer "statements"."""
+
+
+class Doubt(NamedTuple):
+    """One of `WEIGHED`, and the questions to the event model that bear on it."""
+
+    output: str
+    before: float  # the layer's own probability
+    asked: list[
+        tuple[str, Questions, int]
+    ]  # each with its output, and the label that speaks for it
 
 
 class Excerpt(NamedTuple):
@@ -21,7 +32,9 @@ class Excerpt(NamedTuple):
     context: list[list[str]]
     words: list[str]
     first: int  # the first of those, among the document's tokens
-    asked: list[tuple[str, Questions, float]]  # with the output, and the layer's own probability
+    part: Questions
+    place: int  # in its article, below `PLACES`
+    doubts: list[Doubt]
 
 
 class Judgement(NamedTuple):
@@ -34,12 +47,21 @@ class Judgement(NamedTuple):
 
 
 def excerpt(document: Document, statement: Statement) -> Excerpt:
-    found = sentence_excerpt(document, statement)
-    found.asked.append(("verdict", about.about_statement(document, statement), statement.score))
+    found, main = sentence_excerpt(document, statement), about.about_word(document, statement.head)
+    asked = [("verdict", about.about_statement(document, statement), 0)]
+    asked += [("factuality", main, 0), ("dating", main, 0)]
+    found.doubts.append(Doubt("verdict", statement.score, asked))
     if statement.date:
-        found.asked.append(("date", about.about_date(document, statement), statement.date_score))
+        asked = [("date", about.about_date(document, statement), 1)]
+        asked.append(("dating", main, 1 if statement.basis == "published" else 2))
+        found.doubts.append(Doubt("date", statement.date_score, asked))
     for one in statement.reasons:
-        found.asked.append(("reason", about.about_reason(document, statement, one), one.score))
+        ends = sorted(map(document.tokens.at, (one.head, statement.head)))
+        forward = (one.head < statement.head) == (one.role == "cause")
+        asked = [("reason", about.about_reason(document, statement, one), 1)]
+        asked.append(("link", about.about_link(*ends), 1 if forward else 2))
+        asked.append(("factuality", about.about_word(document, one.head, one.hedged), 0))
+        found.doubts.append(Doubt("reason", one.score, asked))
     return found
 
 
@@ -52,29 +74,31 @@ def sentence_excerpt(document: Document, span: Span) -> Excerpt:
         about.context(document, whole.start),
         about.words(document, whole),
         document.tokens.within(whole.start, whole.end).start,
-        [("part", about.about_part(document, whole), 0.0)],
+        about.about_part(document, whole),
+        min(about.place_of(document, whole), PLACES - 1),
+        [],
     )
 
 
-def answers(one: Excerpt) -> list[Array]:
-    """The model's own scores for each question."""
+def answers(one: Excerpt) -> tuple[Array, list[list[float]]]:
+    """The model's scores for each part, and for each doubt the log odds that its questions give."""
     states = event_encoder.read([one.words], one.context)
-    return [
-        heads.scores(output, states, Questions(words - one.first, codes))[0]
-        for output, (words, codes), _ in one.asked
+
+    def scores(output: str, question: Questions) -> Array:
+        return heads.scores(output, states, question._replace(words=question.words - one.first))[0]
+
+    return scores("part", one.part) + heads.shipped()["part.places"][one.place], [
+        [float(logit(softmax(scores(output, asked))[label])) for output, asked, label in x.asked]
+        for x in one.doubts
     ]
 
 
 def judge(one: Excerpt) -> Judgement:
     """The model's odds and the layer's are weighed together, since they err differently."""
-    parts, *others = answers(one)
-    found: dict[str, list[float]] = {output: [] for output in YES}
-    for (output, _, before), scores in zip(one.asked[1:], others, strict=True):
-        odds = [log_odds(output, scores), logit(np.clip(before, 1e-3, 1 - 1e-3)), 1]
+    parts, others = answers(one)
+    found: dict[str, list[float]] = {output: [] for output in WEIGHED}
+    for (output, before, _), own in zip(one.doubts, others, strict=True):
+        odds = [1, logit(np.clip(before, 1e-3, 1 - 1e-3)), *own]
         found[output].append(round(float(expit(heads.shipped()[f"{output}.stack"] @ odds)), 3))
     shares = dict(zip(PARTS, softmax(parts).round(3).tolist(), strict=True))
     return Judgement(sum(found["verdict"]), sum(found["date"], 0.0), found["reason"], shares)
-
-
-def log_odds(output: str, scores: Array) -> float:
-    return float(logit(softmax(scores)[YES[output]]))

@@ -4,7 +4,7 @@ One graph gives each token a state, its place in a trigger and a class. A second
 events from those states. `training/story_layers` defines both.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cache, lru_cache
 from itertools import groupby
 from pathlib import Path
@@ -15,14 +15,13 @@ import numpy as np
 from fabula.annotators.entities.features import Array
 from fabula.annotators.events.questions import auxiliaries
 from fabula.annotators.syntax.tree import Tree
-from fabula.lexicon.wordnet import wordnet
 from fabula.models import encoder, event_encoder
-from fabula.models.event_encoder import SCALE
 from fabula.models.fetching import session
 from fabula.models.heads import code
 from fabula.models.overlay import weights_file
 
 CLASSES = ("OCCURRENCE", "STATE", "REPORTING", "ASPECTUAL", "CAUSATIVE", "PERCEPTION", "GENERIC")
+TRAITS = 6  # codes for each token
 _TOKENS = 2000  # read at once
 
 
@@ -46,26 +45,12 @@ def network(path: Path) -> Any:
 @lru_cache(maxsize=1)
 def word_states(tree: Tree) -> Array:
     """The event model's, for a whole document, computed once for all its layers."""
-    return _encoded(tree, event_encoder.read)
-
-
-@lru_cache(maxsize=1)
-def word_vectors(tree: Tree) -> Array:
-    """Those of the encoder as published, which tell how alike two mentions are."""
-
-    def encode(words: list[list[str]]) -> Array:
-        return np.rint(np.concatenate(encoder.encode_all(words)) * SCALE).clip(-127, 127)
-
-    return _encoded(tree, encode)
-
-
-def _encoded(tree: Tree, encode: Callable[[list[list[str]]], Array]) -> Array:
-    vectors = np.zeros((len(tree.words), len(encoder.DEPTHS), encoder.SIZE), np.int8)
+    states = np.zeros((len(tree.words), len(event_encoder.DEPTHS), encoder.SIZE), np.int8)
     for block in _blocks(tree):
         tokens = [_worth_reading(tree, sentence) for sentence in block]
         rows = [token for some in tokens for token in some]
-        vectors[rows] = encode([[tree.words[token] for token in some] for some in tokens])
-    return vectors
+        states[rows] = event_encoder.read([[tree.words[n] for n in some] for some in tokens])
+    return states
 
 
 def _worth_reading(tree: Tree, sentence: slice) -> list[int]:
@@ -88,18 +73,9 @@ def sentences(tree: Tree) -> list[slice]:
     return found
 
 
-@cache
-def lexicon() -> tuple[dict[str, str], set[str]]:
-    """WordNet's kind of each noun or phrase that can name an event, and its verbs."""
-    verbs = wordnet().verbs
-    kinds = wordnet().event_nouns | {verb: "verb" for verb in verbs if verb.count(" ") == 1}
-    return kinds, set(filter(str.isalpha, verbs))
-
-
 def token_inputs(tree: Tree) -> tuple[Array, Array]:
     """For each token the codes of its traits, and the tokens that it sees. -1 is none."""
-    codes, neighbours = (np.empty((len(tree.words), width), np.int64) for width in (9, 4))
-    lemmas, (kinds, verbs) = [lemma.lower() for lemma in tree.lemma], lexicon()
+    codes, neighbours = (np.empty((len(tree.words), width), np.int64) for width in (TRAITS, 4))
     for sentence in sentences(tree):
         for token in range(sentence.start, sentence.stop):
             word, head, children = tree.words[token], tree.head[token], tree.children[token]
@@ -110,9 +86,6 @@ def token_inputs(tree: Tree) -> tuple[Array, Array]:
                 f"ending {tree.lower[token][-3:]}",
                 f"arc {max(min(head - token, 3), -3)}",
                 f"helpers {auxiliaries(tree, token) if children else ''}",
-                f"noun {kinds.get(lemmas[token])}",
-                f"verb {lemmas[token] in verbs}",
-                f"phrase {[kinds.get(' '.join(lemmas[n : n + 2])) for n in (token - 1, token)]}",
             )
             codes[token] = [code(trait) for trait in traits]
             marker = tree.child(token, "case", "mark", "prt", "det") if children else None

@@ -39,8 +39,9 @@ class Mentions:
         self.heads = np.array(words, dtype=np.int64)
         self.sentence = np.array([tree.sentence[head] for head in words], dtype=np.int64)
         self._window = slice(max(min(words) - 60, 0), max(words) + 60)
-        vectors = network.word_vectors(tree)
+        vectors = network.word_states(tree)
         own = unit(vectors[self.heads].astype(np.float32)).transpose(1, 0, 2)
+        meanings = heads.meanings(vectors[self.heads])
         around = self._sentence_vectors(vectors)
         lemmas = [tree.lemma[head].lower() for head in words]
         alone = np.stack([word_meaning(lemma) for lemma in lemmas])
@@ -48,12 +49,11 @@ class Mentions:
         near = unit(np.array(clauses, np.float32))
         self.likeness = np.stack(
             [
-                *(own @ own.transpose(0, 2, 1)),
+                *(own[:2] @ own[:2].transpose(0, 2, 1)),
+                meanings @ meanings.T,
                 around @ around.T,
-                _overlap([{lemma} for lemma in lemmas]),
-                _overlap([{lemma[:4]} for lemma in lemmas]),
-                _overlap([_arguments(tree, head) for head in words]),
-                _overlap([_nouns_near(tree, head) for head in words]),
+                _equal(lemmas),
+                _equal([lemma[:4] for lemma in lemmas]),
                 alone @ alone.T,
                 near @ near.T,
             ],
@@ -76,8 +76,8 @@ class Mentions:
         ]
         others = self.likeness[..., 0] - np.eye(len(words))
         kin = (self.likeness[..., -2].clip(0) ** 3).sum(axis=1)
-        central = [others.max(axis=1), np.log(kin), (own[-1] * around).sum(axis=1)]
-        central += [alone @ around.mean(axis=0), alone @ around[0]]
+        central = [others.max(axis=1), np.log(kin), (own[0] * around).sum(axis=1)]
+        central += [np.log((self.likeness[..., 2].clip(0) ** 4).sum(axis=1)), own[0] @ around[0]]
         self.numbers = np.column_stack([*np.log1p(counts), *central])
 
     def __len__(self) -> int:
@@ -86,14 +86,10 @@ class Mentions:
     def pairs(self, first: Array, second: Array) -> Pairs:
         tree, a, b = self.tree, self.heads[first], self.heads[second]
         asked = questions.about_events(tree, a, b)
-        kinds = [questions.CONNECTIVE.get(lemma.lower(), -1) for lemma in tree.lemma[self._window]]
-        seen = np.cumsum(np.array(kinds)[:, None] == np.arange(len(questions.CONNECTIVES)), axis=0)
-        between = seen[b - self._window.start] - seen[a - self._window.start]
         distances = [b - a, second - first, self.sentence[second] - self.sentence[first]]
         numbers = np.column_stack(
             [
                 *np.log1p(np.abs(distances)),
-                between.clip(0, 2) * (distances[2] == 0)[:, None],
                 self.likeness[first, second],
                 self.numbers[first],
                 self.numbers[second],
@@ -106,7 +102,7 @@ class Mentions:
     def _sentence_vectors(self, vectors: Array) -> Array:
         numbers = np.array(self.tree.sentence[self._window])
         members = (self.sentence[:, None] == numbers).astype(np.float32)
-        return unit(members @ vectors[self._window, -1].astype(np.float32))
+        return unit(members @ vectors[self._window, 0].astype(np.float32))
 
 
 @lru_cache(maxsize=20_000)
@@ -136,10 +132,6 @@ def predict(name: str, table: Array) -> Array:
     return expit(shipped(f"story/default/{name}")(table))
 
 
-def _arguments(tree: Tree, token: int) -> set[str]:
-    return {tree.lemma[c].lower() for c in tree.children[token] if tree.relation[c] in _ARGUMENTS}
-
-
 def _clause(tree: Tree, token: int) -> list[int]:
     """An event's word and the nouns that depend on it."""
     below = [child for child in tree.children[token] if tree.relation[child] in _ARGUMENTS]
@@ -150,15 +142,5 @@ def _clause(tree: Tree, token: int) -> list[int]:
     ]
 
 
-def _nouns_near(tree: Tree, token: int) -> set[str]:
-    near = range(max(token - 5, 0), min(token + 6, len(tree.words)))
-    return {tree.lower[t] for t in near if t != token and tree.tag[t].startswith(("NN", "CD"))}
-
-
-def _overlap(sets: list[set[str]]) -> Array:
-    """How many words each two sets share."""
-    columns = {word: number for number, word in enumerate(set().union(*sets))}
-    holds = np.zeros((len(sets), len(columns)), np.float32)
-    for row, words in enumerate(sets):
-        holds[row, [columns[word] for word in words]] = 1
-    return holds @ holds.T
+def _equal(keys: list[str]) -> Array:
+    return np.equal.outer(keys, keys).astype(np.float32)

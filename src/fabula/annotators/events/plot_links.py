@@ -70,7 +70,8 @@ def second_pass(sentence: Array, pairs: Pairs, links: Array, same: Array) -> tup
     first, second = candidates(len(sentence))
     apart, linked = sentence[second] - sentence[first], 1 - links[:, 0]
     causes, orders = (softmax(heads.labels(x, pairs.hidden), axis=1) for x in ("cause", "order"))
-    odds = [log_odds(1 - x[:, 0], x[:, 0]) for x in (links, causes)]
+    ones = softmax(heads.labels("same", pairs.hidden), axis=1)
+    odds = [log_odds(1 - x[:, 0], x[:, 0]) for x in (links, causes, ones)]
     context = spread(sentence, first, second, same, linked * (apart < 2))
     # A cause starts before its effect, so what MATRES taught of order is evidence too.
     ways = [log_odds(*x.T) for x in (links[:, 1:], causes[:, 1:], orders[:, :2])]

@@ -1,4 +1,4 @@
-"""What the event model's heads are asked about two events, or an event and a time."""
+"""What the event model's heads are asked about an event, two events, or an event and a time."""
 
 from collections.abc import Callable, Sequence
 
@@ -28,6 +28,12 @@ def about_events(tree: Tree, first: Tokens, second: Tokens) -> Questions:
 def about_times(tree: Tree, events: Tokens, times: Tokens) -> Questions:
     """Of the head words of each event and time."""
     return _about(tree, events, times, _time_traits)
+
+
+def about_event(token: int, tag: str, modality: str | None, negated: bool) -> Questions:
+    """Of an event's head word, with what the rules make of it. This needs no parse."""
+    names = (f"tag {tag}", f"rules {modality}", f"negated {negated}", f"{tag} {modality} {negated}")
+    return Questions(np.full((1, 4), token), np.array([[*map(code, names)]]))
 
 
 def in_reach(tree: Tree, event: int, time: int) -> bool:

@@ -1,10 +1,11 @@
 """What the event model's heads are asked about a statement. None of it needs a parse."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 
 import numpy as np
 
+from fabula.annotators.events.questions import about_event
 from fabula.document import Document, Reason, Span, Statement, period
 from fabula.document.headline import headline
 from fabula.models.heads import Questions, code
@@ -38,10 +39,15 @@ def about_statement(document: Document, statement: Statement) -> Questions:
 
 def about_part(document: Document, span: Span) -> Questions:
     own, number = _tokens(document, span), sentence(document, span.start)
-    # Captions and credits are short, and would push the opening down.
-    place = sum(one.end - one.start > 80 for one in document.sentences[: min(number, 40)])
+    place = place_of(document, span)
     names = [f"place {min(place, 4)} {place.bit_length()}", f"number {number.bit_length()}"]
     return _one((own[0], own[-1], own[0], own[-1]), names)
+
+
+def place_of(document: Document, span: Span) -> int:
+    """The sentences before it. Captions and credits are short, and would push the opening down."""
+    before = document.sentences[: min(sentence(document, span.start), 40)]
+    return sum(one.end - one.start > 80 for one in before)
 
 
 def about_date(document: Document, statement: Statement) -> Questions:
@@ -81,6 +87,22 @@ def about_reason(document: Document, statement: Statement, reason: Reason) -> Qu
         f"words {min(len(own).bit_length(), 5)}",
     ]
     return _one((tokens.at(statement.head), tokens.at(reason.head), own[0], own[-1]), names)
+
+
+def about_word(document: Document, offset: int, hedged: bool = False) -> Questions:
+    """Of the word for an event. Only a verb has an event of its own in the layers."""
+    events, token = document.events, document.tokens.at(offset)
+    place = bisect_left(events, offset, key=lambda event: event.start)
+    own = (x for x in events[place : place + 1] if x.start == offset and not x.added)
+    rules = next(
+        ((x.modality, x.negated) for x in own), ("UNCERTAIN" if hedged else "ACTUAL", False)
+    )
+    return about_event(token, document.tokens.tag[token], *rules)
+
+
+def about_link(first: int, second: int) -> Questions:
+    """Of two words of one sentence, the earlier first."""
+    return _one((first, second, first, second), [f"apart {(second - first).bit_length()}"])
 
 
 def _tokens(document: Document, span: Span) -> range:

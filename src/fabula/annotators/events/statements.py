@@ -53,12 +53,11 @@ def _statement(
     is_reason: Logistic,
 ) -> Statement:
     tokens, (clause, datings, events) = document.tokens, candidate
-
-    def offsets(words: range) -> tuple[int, int]:
-        return tokens.start[words[0]], tokens.end[words[-1]]
-
-    head = tokens.start[clause.head]
-    found = Statement(*offsets(clause.words), head=head, place=clause.place, score=round(score, 3))
+    where, head = (
+        (tokens.start[clause.words[0]], tokens.end[clause.words[-1]]),
+        tokens.start[clause.head],
+    )
+    found = Statement(*where, head=head, place=clause.place, score=round(score, 3))
     found.ongoing = clause.tense == "present"
     scored = [(is_dated(date_features(tree, clause, one)), one) for one in datings]
     chance, best = max(scored, key=lambda pair: min(pair[0], _GOOD_ENOUGH), default=(0, None))
@@ -66,10 +65,7 @@ def _statement(
         found.date, found.basis, found.date_score = best.days.value, best.basis, round(chance, 3)
     for one in reasons.candidates(tree, clause, events):
         if (chance := is_reason(reasons.features(tree, clause, one))) >= _LEAST:
-            where = *offsets(one.words), tokens.start[one.head]
-            event = events.get(one.head)
-            hedged = (event.modality if event else noun_modality(tree, one.head)) != "ACTUAL"
-            found.reasons.append(Reason(*where, one.role, hedged, round(chance, 3)))
+            found.reasons.append(reason(document, tree, one, events, round(chance, 3)))
     found.nouns = [
         Span(tokens.start[token], tokens.end[token])
         for token in clause.words
@@ -78,6 +74,19 @@ def _statement(
     ]
     found.figures = list(_figures(document, tree, clause.words))
     return found
+
+
+def reason(
+    document: Document,
+    tree: Tree,
+    one: reasons.Candidate,
+    events: dict[int, Event],
+    score: float = 0,
+) -> Reason:
+    tokens, event = document.tokens, events.get(one.head)
+    where = tokens.start[one.words[0]], tokens.end[one.words[-1]], tokens.start[one.head]
+    hedged = (event.modality if event else noun_modality(tree, one.head)) != "ACTUAL"
+    return Reason(*where, one.role, hedged, score)
 
 
 def _figures(document: Document, tree: Tree, words: range) -> Iterator[Figure]:

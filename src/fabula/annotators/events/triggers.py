@@ -10,12 +10,13 @@ import numpy as np
 
 from fabula.annotators.entities.features import Array, quote_numbers
 from fabula.annotators.entities.mentions import head_of, head_token, phrase
-from fabula.annotators.events import modality, network
+from fabula.annotators.events import factuality, modality, network
+from fabula.annotators.events.pairs import word_meaning
 from fabula.annotators.syntax import arguments
 from fabula.annotators.syntax.tree import Tree
 from fabula.annotators.times import dateline
 from fabula.document import GOLD, Document, Event, Filler, Slot, Span
-from fabula.models import encoder
+from fabula.models import heads
 
 _SLOTS: dict[str, Slot] = {
     "subj": "SUBJ",
@@ -38,15 +39,15 @@ def annotate(document: Document, tree: Tree) -> None:
         head = head_token(document, tree, event)
         if event.added or not tree.is_verb(head):
             event.fillers = list(_fillers(document, tree, head, event.trigger))
+    factuality.mark(document, tree)
 
 
 def annotate_vectors(document: Document, tree: Tree) -> None:
-    vectors = network.word_vectors(tree)
-    for event in document.events:
-        trigger = event.trigger
-        span = document.tokens.within(trigger.start, trigger.end)
-        meaning = encoder.meaning(vectors[span or [document.tokens.at(trigger.start)]])
-        event.vector = np.rint(127 * meaning).astype(np.int8).tobytes()
+    words = [head_token(document, tree, event) for event in document.events]
+    meanings = heads.meanings(network.word_states(tree)[words])
+    for event, word, meaning in zip(document.events, words, meanings, strict=True):
+        both = np.append(meaning, word_meaning((event.lemma or tree.lemma[word]).lower()))
+        event.vector = np.rint(127 * both).astype(np.int8).tobytes()
 
 
 def spans(places: Array, sentence: list[int]) -> list[range]:
@@ -93,14 +94,7 @@ def _add_events(document: Document, tree: Tree, reading: network.Reading) -> Non
 
 
 def _can_tell(tree: Tree, token: int) -> bool:
-    """No function word tells of an event, nor a name unless it is a word for one: "Earthquake"."""
-    if not tree.tag[token].startswith("NNP"):
-        return not tree.tag[token].startswith(_FUNCTION_TAGS)
-    nouns, verbs = network.lexicon()
-    word = tree.lower[token]
-    # Headlines have capitals, so their verbs pass for names and keep their endings.
-    forms = {word, word.removesuffix("s"), word.removesuffix("es")}
-    return word.endswith(("ed", "ing")) or any(form in nouns or form in verbs for form in forms)
+    return not tree.tag[token].startswith(_FUNCTION_TAGS)
 
 
 def _insert(document: Document, added: list[Event]) -> None:

@@ -10,12 +10,11 @@ from datetime import date
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, softmax
 
 from fabula.annotators.entities.features import Array
 from fabula.annotators.entities.mentions import head_of
-from fabula.annotators.events import network, questions
-from fabula.annotators.events.network import CLASSES
+from fabula.annotators.events import factuality, network, questions
 from fabula.annotators.events.pairs import Mentions
 from fabula.annotators.events.questions import chain, path
 from fabula.annotators.syntax.tree import Tree
@@ -52,16 +51,17 @@ def candidates(document: Document, events: list[Event]) -> list[Anchor]:
     return list(found.values())
 
 
-def holding(tree: Tree, events: list[int], times: list[int]) -> Array:
-    """For the head words of each event and time, the probability that the two are tied."""
+def holding(tree: Tree, events: list[int], times: list[int]) -> tuple[Array, Array]:
+    """For the head words of each event and time, the probability that it is the event's reference
+    time, and that the event plainly lies within it."""
     near = [[questions.in_reach(tree, event, time) for time in times] for event in events]
-    chances = np.array(near, float).reshape(len(events), len(times))
-    rows, columns = chances.nonzero()
+    tied, within = np.zeros((2, len(events), len(times)))
+    rows, columns = np.reshape(near, tied.shape).nonzero()
     asked = questions.about_times(tree, np.take(events, rows), np.take(times, columns))
-    chances[rows, columns] = expit(
-        heads.scores("holds", network.word_states(tree), asked) @ [-1, 1]
-    )
-    return chances / np.maximum(chances.sum(axis=1, keepdims=True), 1)
+    hidden = heads.hidden("time", network.word_states(tree), asked)
+    for chances, output in ((tied, "holds"), (within, "within")):
+        chances[rows, columns] = expit(heads.labels(output, hidden) @ [-1, 1])
+    return tied / np.maximum(tied.sum(axis=1, keepdims=True), 1), within
 
 
 def table(
@@ -77,10 +77,19 @@ def table(
     closeness = np.where(steps < _FAR, 2 / (2 + steps), 0)
     closeness = closeness * np.where(closeness < closeness.max(axis=1, keepdims=True), 0.5, 1)
     others = 1 - np.eye(len(events))
-    likeness = mentions.likeness[..., [0, 2, 3, 8]].clip(0) ** 3 * others[..., None]
+    likeness = mentions.likeness[..., [0, 2, 3, 6]].clip(0) ** 3 * others[..., None]
     votes = likeness[:, :, None] * closeness[None, :, :, None]  # event, voter, anchor, likeness
-    heard = np.einsum("evl,va->eal", likeness, held)
-    own_say = np.stack([held, np.log(held + 1e-3)], axis=-1)
+    asked, states = (
+        factuality.about(tree, mentions.heads.tolist(), events),
+        network.word_states(tree),
+    )
+    hidden = heads.hidden("event", states, asked)
+    dating, facts = (softmax(heads.labels(x, hidden), axis=1) for x in ("dating", "factuality"))
+    published = [any(document.times[n].creation for n in anchor.times) for anchor in anchors]
+    stated = [[event.time in anchor.times for anchor in anchors] for event in events]
+    held = np.dstack([held, np.outer(dating[:, 1], published), stated])
+    heard = np.einsum("evl,vak->ealk", likeness, held).reshape(*held.shape[:2], -1)
+    own_say = np.dstack([held, np.log(held + 1e-3)])
     evidence = np.concatenate([-nearness, votes.max(axis=1), votes.sum(axis=1), heard, own_say], -1)
     # How far each anchor is ahead of its best rival.
     ranked = np.sort(np.pad(evidence, ((0, 0), (1, 0), (0, 0)), constant_values=-_FAR), axis=1)
@@ -93,9 +102,9 @@ def table(
         [own, np.full(len(own), told.sum()), own[:, 0] - own[told, 0].max(initial=0)]
     )
     tenses = [("past", "present", "future").index(tense(tree, head)) for head in mentions.heads]
-    classes = [CLASSES.index(e.label) if e.label in CLASSES else 0 for e in events]
     kinds = np.array([[*map(code, questions.traits(tree, head))] for head in mentions.heads])
-    numbers = [np.eye(3)[tenses], np.eye(len(CLASSES))[classes], held.sum(axis=1), mentions.numbers]
+    numbers = [np.eye(3)[tenses], held.sum(axis=1), mentions.numbers]
+    numbers += [dating, facts]
     shape = len(events), len(anchors), 1
     ones = np.ones(shape)
     marks = np.zeros((*shape[:2], _COLUMNS))
@@ -103,11 +112,8 @@ def table(
         np.put_along_axis(marks, some.astype(int) % _COLUMNS, 1, axis=-1)
     sizes = np.column_stack(numbers)[:, None] * ones, own * ones, evidence, lead
     columns = [marks, *map(np.arcsinh, sizes)]
-    return (
-        np.concatenate(columns, axis=-1, dtype=np.float32),
-        times,
-        (steps >= _ASIDE) & (steps < _FAR),
-    )
+    aside = (steps >= _ASIDE) & (steps < _FAR)
+    return np.concatenate(columns, axis=-1, dtype=np.float32), times, aside
 
 
 def _of_anchor(document: Document, anchor: Anchor, written: str | None) -> list[float]:
@@ -151,7 +157,8 @@ def _seen(document: Document, mentions: Mentions, anchor: Anchor) -> tuple[Array
                     nearest, distances[row, :2] = head, (steps, down)
                     codes[row] = traits[1], traits[3], code(str(tree.marker(head)))
         times[row] = named[nearest]
-    return codes, distances, times, holding(tree, mentions.heads.tolist(), order).sum(axis=1)
+    tied, within = holding(tree, mentions.heads.tolist(), order)
+    return codes, distances, times, np.column_stack([tied.sum(1), within.max(1, initial=0)])
 
 
 def _step(tree: Tree, token: int) -> float:

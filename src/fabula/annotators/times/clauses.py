@@ -6,13 +6,13 @@ from functools import partial
 from typing import NamedTuple
 
 from fabula.annotators.entities.mentions import head_of, head_token
-from fabula.annotators.events.network import lexicon
 from fabula.annotators.syntax.tree import Tree
 from fabula.annotators.times.context import Tense
 from fabula.annotators.times.words import CLOCK, WEEKDAY, YEAR, pattern
 from fabula.document import Document, Event, Period, period
 from fabula.lexicon.lists import word_set
 from fabula.lexicon.verbs import SPEECH_VERBS
+from fabula.lexicon.wordnet import wordnet
 
 _words = partial(word_set, "times/clauses")
 _FUTURE, _PLANS, _DEADLINES = _words("future"), _words("plans"), _words("deadlines")
@@ -161,7 +161,7 @@ def _is_aside(tree: Tree, token: int) -> bool:
 
 
 def _names_event(tree: Tree, token: int) -> bool:
-    return tree.tag[token] in ("NN", "NNS") and tree.lemma[token].lower() in lexicon()[0]
+    return tree.tag[token] in ("NN", "NNS") and tree.lemma[token].lower() in wordnet().event_nouns
 
 
 def acting_verb(tree: Tree, infinitive: int) -> int | None:

@@ -16,8 +16,10 @@ from fabula.document import Document, Node, TimeLink, period, weakest
 from fabula.models import heads
 
 _LEAST_FOR_ANCHOR, _LEAST_FOR_ORDER = 0.05, 0.7
-_GUESS = 0.45  # the most for a date that the sentence gives to another event
-_STATED = 0.9  # the least for a date or an order that a sentence states in so many words
+_GUESS = (
+    0.45  # the most for a date that the sentence gives to another event; half of them are wrong
+)
+_STATED = 0.9  # for an order that a sentence states in so many words
 _VERBS = 2  # a verb is ordered with so many after it, if they are in its sentence or the next
 
 
@@ -60,14 +62,11 @@ def _anchors(document: Document, mentions: Mentions, passage: list[int]) -> Iter
         for row, event in enumerate(events):
             possible = [not days or clauses.is_possible(event, days, written) for days in periods]
             best = int((scores[row] * possible).argmax())
-            time = int(nearest[row, best])
-            score = min(
-                float(scores[row, best]) * possible[best], _GUESS if aside[row, best] else 1
-            )
-            if event.time is not None:
-                time, score = event.time, max(score, _STATED)
+            time = event.time if event.time in found[best].times else nearest[row, best]
+            score = float(scores[row, best]) * possible[best]
+            score = min(score, _GUESS) if aside[row, best] and time != event.time else score
             if score >= _LEAST_FOR_ANCHOR:
-                ends = Node("times", time), Node("events", passage[row])
+                ends = Node("times", int(time or 0)), Node("events", passage[row])
                 yield TimeLink(*ends, "CONTAINS", modality=weakest(event), score=round(score, 3))
 
 
@@ -83,7 +82,7 @@ def _tenses(
     for number, head in zip(passage, mentions.heads.tolist(), strict=True):
         event, tree = document.events[number], mentions.tree
         if tree.is_verb(head) and values.get(number) != day:
-            tense, unreal = clauses.tense(tree, head), event.modality == "HYPOTHETICAL"
+            tense, unreal = clauses.tense(tree, head), event.stance == "HYPOTHETICAL"
             ends = Node("times", written), Node("events", number)
             if tense == "past" and tree.tag[head] in ("VBD", "VBN") and not unreal:
                 yield TimeLink(*ends, "AFTER", modality=weakest(event))
@@ -98,7 +97,7 @@ def _orders(document: Document, mentions: Mentions, passage: list[int]) -> Itera
         row
         for row, event in enumerate(events)
         if mentions.tree.is_verb(mentions.heads[row])
-        and event.modality in ("ACTUAL", "UNCERTAIN", None)
+        and event.stance in ("ACTUAL", "UNCERTAIN", None)
         and not event.negated
     ]
     ends = [

@@ -1,5 +1,7 @@
 """Each sentence's part in the story of its article, against NewsDiscourse."""
 
+from scipy.special import softmax
+
 from fabula.annotators.events import judgements
 from fabula.errors import InputError
 from fabula.evaluation.bench import Bench
@@ -8,6 +10,7 @@ from fabula.formats.annotated import newsdiscourse
 from fabula.metrics.table import Evaluation
 
 _MAIN, _EVERY = "sentences that tell the main event", "the part of a sentence, one of eight"
+_LEAST = 0.25  # the F1 of calibrated scores is highest with a threshold of half that F1
 
 
 def score(bench: Bench) -> Evaluation:
@@ -20,9 +23,11 @@ def score(bench: Bench) -> Evaluation:
     ):
         told = [(span, part) for span, part in labelled if part != "none"]
         excerpts = (judgements.sentence_excerpt(parsed, span) for span, _ in told)
-        found = [judgements.PARTS[judgements.answers(one)[0][:-1].argmax()] for one in excerpts]
+        chances = [softmax(judgements.answers(one)[0][:-1]) for one in excerpts]
+        found = [judgements.PARTS[row.argmax()] for row in chances]
         truth = [part for _, part in told]
-        main, said = ([n for n, x in enumerate(own) if x == "main"] for own in (truth, found))
+        main = [n for n, part in enumerate(truth) if part == "main"]
+        said = [n for n, row in enumerate(chances) if row[0] >= _LEAST]
         tally.match(_MAIN, "fabula", main, said)
         tally.match(_MAIN, "the first two sentences", main, range(len(truth))[:2])
         tally.match(_MAIN, "the first sentence", main, range(len(truth))[:1])

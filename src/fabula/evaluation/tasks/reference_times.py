@@ -49,7 +49,7 @@ def _anchored(document: Document) -> Iterator[tuple[int, Time]]:
 def _chosen(key: Document, parsed: Document) -> Iterator[tuple[int, Time]]:
     tree, times = Tree(parsed), key.times[1:]
     words = [head_of(tree, parsed.tokens.within(x.start or 0, x.end or 0)) for x in times]
-    chances = anchors.holding(tree, [head_token(parsed, tree, x) for x in key.events], words)
+    chances, _ = anchors.holding(tree, [head_token(parsed, tree, x) for x in key.events], words)
     for event, row in enumerate(chances if times else ()):
         if row.max() > 1 - row.sum():
             yield event, times[row.argmax()]

@@ -10,7 +10,18 @@ from zlib import crc32
 
 import msgspec
 
-from fabula.document import GOLD, Document, Event, Filler, Layer, Modality, PlotLink, Span, TimeLink
+from fabula.document import (
+    GOLD,
+    Document,
+    Event,
+    Factuality,
+    Filler,
+    Layer,
+    Modality,
+    PlotLink,
+    Span,
+    TimeLink,
+)
 from fabula.document.validation import is_date
 from fabula.errors import InputError
 from fabula.formats.safexml import Element
@@ -30,6 +41,7 @@ class _Trigger(msgspec.Struct, omit_defaults=True):
     spoken: bool = False
     whole: Span | None = None
     fillers: list[Filler] = []
+    factuality: Factuality | None = None
 
 
 class Header(msgspec.Struct, omit_defaults=True):
@@ -94,13 +106,14 @@ class Header(msgspec.Struct, omit_defaults=True):
 
     def keep_event(self, id: object, event: Event) -> None:
         kept = _Trigger(event.minor, event.added, event.spoken, event.whole, event.fillers)
+        kept.factuality = event.factuality
         if kept != _Trigger():
             self.triggers[str(id)] = kept
 
     def restore_event(self, id: str, event: Event, document: Document) -> None:
         """Offsets hold only while the text is the same, and the mark is where it was."""
         kept = self.triggers.get(id, _Trigger())
-        event.minor, event.added = kept.minor, kept.added
+        event.minor, event.added, event.factuality = kept.minor, kept.added, kept.factuality
         event.spoken |= kept.spoken
         if (kept.whole or kept.fillers) and self.fits(document.text):
             whole, size = kept.whole, len(document.text)

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from sys import intern
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from fabula.document import Context, Document, Event, Modality, Period, PlotLink, Span, period
 from fabula.document.headline import headline
 from fabula.lexicon.lists import word_set
@@ -103,7 +105,8 @@ def read_article(document: Document) -> Article:
             head = tokens.at(context.head)
             word = intern(document.text[tokens.start[head] : tokens.end[head]].lower())
             where = event.trigger, head, sentence(context.head)
-            mentions[number] = Mention(*where, word, tokens.tag[head], event, context)
+            judged = replace(event, modality=event.stance)
+            mentions[number] = Mention(*where, word, tokens.tag[head], judged, context)
     places = {number: place for place, number in enumerate(mentions)}
     return Article(
         *cover(document, found),

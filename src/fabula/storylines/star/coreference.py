@@ -14,8 +14,7 @@ from fabula.storylines.star.dates import occasions
 from fabula.storylines.star.pairs import Pairs, Place
 
 WEIGHTS_NAME = "storylines/event-coreference"
-THRESHOLD = 0.3  # the least mean probability of the pairs between two clusters that merge
-_WITHIN = 0.75  # of a pair's probability counts in one article, whose events all share their cast
+THRESHOLD = 0.25  # the least mean probability of the pairs between two clusters that merge
 AT_ONCE = 800  # new mentions; a longer story is read in parts, so that time grows linearly
 _RECALLED, _EXAMPLES = 100, 3  # the largest instances so far, and the mentions that stand for each
 
@@ -68,8 +67,7 @@ def average_link(pairs: Pairs, chances: Array, threshold: float = THRESHOLD) -> 
     if count < 2:
         return np.arange(count)
     distances = np.ones((count, count))
-    together = pairs.article[pairs.first] == pairs.article[pairs.second]
-    distances[pairs.first, pairs.second] = 1 - chances * np.where(together, _WITHIN, 1)
+    distances[pairs.first, pairs.second] = 1 - chances
     for one, other in clashes(pairs.places):
         # So far apart that no mean over two clusters can make up for it.
         distances[one, other] = distances[other, one] = count**2

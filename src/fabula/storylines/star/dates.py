@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
 
 from fabula.document import Period
 from fabula.storylines.star.articles import SURE, Anchor, Article, Mention
@@ -10,7 +9,6 @@ from fabula.storylines.star.pairs import Place
 from fabula.storylines.timeline import RECENT, Dated
 
 _WEIGHTS = {"INCLUDES": 1, "SIMULTANEOUS": 1, "BEGINS_ON": 1, "ENDS_ON": 0.5, "OVERLAP": 0.5}
-_INFERRED = 0.15  # the weight of an inferred date, which is often just that of the latest news
 
 
 def _anchors(article: Article, mention: Mention) -> Iterator[tuple[Period, Anchor]]:
@@ -31,22 +29,15 @@ def stated_days(place: Place) -> list[Period]:
 def date_of(instance: Sequence[Place]) -> Dated:
     """Each article has one vote for each date that it gives. A day gains those of its month.
 
-    A stated date goes before an inferred one, and none is inferred after the first report.
+    A stated date goes before an inferred one, whose probabilities must outweigh all the others.
     """
     votes: defaultdict[Period, dict[str, float]] = defaultdict(dict)
     stated: defaultdict[Period, set[str]] = defaultdict(set)
-    sure = set()
-    reported = min((a.day.last for a, m in instance if a.day and _is_past(m)), default=None)
     for article, mention in instance:
         for days, anchor in _anchors(article, mention):
             weight = _WEIGHTS[anchor.relation] * (anchor.score or 1.0)
             if anchor.stated:
                 stated[days].add(article.id)
-            elif reported and days.first > reported:
-                continue
-            elif (anchor.score or 0) >= SURE and article.day:
-                sure.add(days)
-            weight *= 1 if anchor.stated else _INFERRED
             votes[days][article.id] = max(votes[days].get(article.id, 0), weight)
     totals = {days: sum(by_article.values()) for days, by_article in votes.items()}
 
@@ -56,7 +47,10 @@ def date_of(instance: Sequence[Place]) -> Dated:
 
     ranked = sorted(totals, key=lambda days: (-round(support(days), 6), days))
     claims = [(days, sorted(stated[days])) for days in ranked if days in stated]
-    chosen = claims[0][0] if claims else next((days for days in ranked if days in sure), None)
+    chosen = claims[0][0] if claims else None
+    if ranked and not claims and any(article.day for article, _ in instance):
+        against = sum(total for days, total in totals.items() if not days.meets(ranked[0]))
+        chosen = ranked[0] if totals[ranked[0]] >= SURE + against else None
     if best := chosen or next(iter(ranked), None):
         return Dated(chosen, claims, best.first)
     anchors = [anchor for _, mention in instance for anchor in mention.anchors]
@@ -87,19 +81,11 @@ def is_dated(place: Place, days: Period | None) -> int:
     return max((1 + anchor.stated for own, anchor in _anchors(*place) if own == days), default=0)
 
 
-def _is_past(mention: Mention) -> bool:
-    future = mention.context.helper in ("will", "to") or any(
-        a.relation == "BEFORE" for a in mention.anchors
-    )
-    return mention.event.modality != "HYPOTHETICAL" and not future
-
-
 def occasions(places: Sequence[Place]) -> list[int]:
     """Number the mentions of a cluster by occasion: this quake is not the one of 2004.
 
     Stated dates that lie far apart are different occasions. So is the news of undated articles,
-    unless their openings state its date. Other mentions go by their inferred date, or with the
-    latest news if they have its verb, or with most.
+    unless their openings state its date. Other mentions go by their inferred date, or with most.
     """
     own = [next((days for days, a in _anchors(*place) if a.stated), None) for place in places]
     spans: list[Period] = []
@@ -120,26 +106,7 @@ def occasions(places: Sequence[Place]) -> list[int]:
     usual = max(told, key=told.count)
     if openings and set(openings) == {None} and _is_other_news(places, spans[usual]):
         usual = len(spans)
-    elif None in found:
-        news = _news_since(places, spans[usual])
-        for number, (_, mention) in enumerate(places):
-            if found[number] is None and mention.lemma in news:
-                found[number] = len(spans)
     return [usual if n is None else n for n in found]
-
-
-def _news_since(places: Sequence[Place], days: Period) -> set[str]:
-    """The verbs of the news in articles from long after `days`.
-
-    If a quake "struck" today, an undated "struck" further down is not of the quake in 2004.
-    """
-    later = {a.id: a for a, _ in places if a.day and a.day.first > days.last + RECENT}
-    return {
-        mention.lemma
-        for article in later.values()
-        for mention in takewhile(article.opens_with, article.mentions)
-        if article.is_news(mention) and not agrees((article, mention), days)
-    }
 
 
 def _is_other_news(places: Sequence[Place], days: Period) -> bool:

@@ -7,12 +7,12 @@ from itertools import chain
 import numpy as np
 
 from fabula.models.encoder import SIZE
+from fabula.models.heads import MEANING
 from fabula.models.network import Array
 from fabula.storylines.star.articles import Article, Mention
 from fabula.storylines.terms import rarity, tf_idf
 
 LEAST_COSINE = 0.3  # of the vectors of two mentions with different lemmas, to be compared at all
-_FUTURE = {"will", "to", "would", "could", "may", "might", "'ll", "should"}
 
 Place = tuple[Article, Mention]
 
@@ -38,12 +38,13 @@ class Pairs:
         self.article = codes(article.id for article, _ in places)
         self.sentence = codes((article.id, mention.sentence) for article, mention in places)
         self.lemma = codes(mention.lemma for mention in mentions)
-        data = b"".join(mention.event.vector.ljust(SIZE, b"\0") for mention in mentions)
-        self.vectors = np.frombuffer(data, np.int8).reshape(len(places), -1).astype(np.float32)
+        data = b"".join(mention.event.vector.ljust(MEANING + SIZE, b"\0") for mention in mentions)
+        both = np.frombuffer(data, np.int8).reshape(len(places), -1).astype(np.float32)
+        told, words = np.split(both, [MEANING], axis=1)
         # Whole numbers multiply exactly, so the same pairs are chosen on every machine.
-        self.cosines = self.vectors @ self.vectors.T / np.float32(127**2)
-        self.vectors /= 127
-        alike = (self.cosines >= LEAST_COSINE) | (self.lemma[:, None] == self.lemma)
+        self.cosines = [x @ x.T / np.float32(127**2) for x in (told, words)]
+        self.vectors = told / 127, words / 127
+        alike = (np.maximum(*self.cosines) >= LEAST_COSINE) | (self.lemma[:, None] == self.lemma)
         self.first, self.second = np.nonzero(np.triu(alike, 1))
 
     def features(self) -> Array:
@@ -73,7 +74,7 @@ class Pairs:
         spelt = [f" {lemma} " for lemma in dict.fromkeys(m.lemma for m in self.mentions)]
         letters = [[word[n : n + 3] + "#" for n in range(len(word) - 2)] for word in spelt]
         return [
-            self.cosines[self.first, self.second],
+            *(cosines[self.first, self.second] for cosines in self.cosines),
             self._same(self.lemma),
             self._same(codes(mention.word for mention in self.mentions)),
             self._same(codes(mention.lemma[:4] for mention in self.mentions)),
@@ -95,7 +96,7 @@ class Pairs:
             self._cosines(tf_idf([said for _, said in sentences.values()]), self.sentence),
             self._cosines(tf_idf(names), self.sentence),
             self._cosines(tf_idf(whole), self.article),
-            self._cosines(_members(self.sentence) @ self.vectors, self.sentence),
+            *(self._cosines(_members(self.sentence) @ x, self.sentence) for x in self.vectors),
         ]
 
     def _lemmas(self, views: Sequence[Array]) -> list[Array]:
@@ -112,8 +113,8 @@ class Pairs:
         cells = self.lemma[left], self.lemma[right]
         np.add.at(together, cells, 1)
         np.add.at(neighbours, cells, np.exp(-np.abs(heads[left] - heads[right]) / 5))
-        meanings = members @ self.vectors / sizes[:, None]
-        uses = [meanings, neighbours, members @ _members(self.article).T]
+        meanings = [members @ vectors / sizes[:, None] for vectors in self.vectors]
+        uses = [*meanings, neighbours, members @ _members(self.article).T]
         columns = [
             self._cosines(rows, self.lemma) for rows in (*uses, *(members @ v for v in views))
         ]
@@ -123,7 +124,7 @@ class Pairs:
             counts = meetings[one, other]
             columns += [counts / fewer, counts / more]
         columns += [np.log(size / sizes.max()) for size in (fewer, more)]
-        fit = self.vectors @ meanings.T
+        fit = self.vectors[0] @ meanings[0].T
         ends = fit[first, other], fit[second, one]
         return [*columns, np.minimum(*ends), np.maximum(*ends)]
 
@@ -158,9 +159,8 @@ class Pairs:
                     mention.context.relation in ("compound", "amod"),
                     mention.context.helper in ("the", "this"),
                     mention.context.helper in ("a", "an", "another"),
-                    mention.context.helper in _FUTURE,
+                    mention.event.modality != "ACTUAL",
                     mention.event.negated,
-                    mention.word in ("said", "says", "say", "told", "according", "added"),
                 )
             )
         return np.array(rows, dtype=np.float32)
