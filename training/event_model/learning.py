@@ -3,7 +3,9 @@
 import time
 from collections import Counter
 from random import Random
+from zlib import crc32
 
+import numpy as np
 import torch
 
 from training.event_model.network import losses
@@ -38,8 +40,13 @@ def step(model, optimizer, batch, progress):
 def train(model, cutters, epochs, path):
     random, optimizer, done = Random(0), optimizer_of(model.train()), 0
     every = [batch for _ in range(epochs) for batch in batches(cutters, random)]
+    course = _fingerprint(model, every)
     if path.exists():
         state = torch.load(path, weights_only=True)
+        if state["course"] != course:
+            raise SystemExit(
+                f"{path} is of another model or other lessons; delete it to start anew"
+            )
         model.load_state_dict(state["model"])
         optimizer.load_state_dict(state["optimizer"])
         done = state["steps"]
@@ -51,9 +58,19 @@ def train(model, cutters, epochs, path):
             counts[name] += count
         if number % _SAVED == 0 or number == len(every):
             state = {"model": model.state_dict(), "optimizer": optimizer.state_dict()}
-            torch.save(state | {"steps": number}, path.with_suffix(".draft"))
+            torch.save(state | {"steps": number, "course": course}, path.with_suffix(".draft"))
             path.with_suffix(".draft").replace(path)
             means = (f"{name} {sums[name] / counts[name]:.3f}" for name in sorted(+counts))
             print(f"{number}/{len(every)}, {time.process_time():.0f} s:", *means, flush=True)
             sums, counts = Counter(), Counter()
     return model.eval()
+
+
+def _fingerprint(model, every):
+    """Of the model's shape, and of all that it will read and be taught."""
+    found = crc32(str(model).encode())
+    for passage in (passage for batch in every for passage in batch):
+        read = (window.pieces for window in passage.windows)
+        for values in (*read, *passage.tags.values(), *(x for _, x in passage.asked.values())):
+            found = crc32(np.asarray(values).tobytes(), found)
+    return found

@@ -1,6 +1,6 @@
 """Score the story layers on model-labelled articles: python -m training.event_model.scores CORPORA
 
-The articles are of seven genres, and nothing was trained, calibrated or chosen on them. A claim
+The articles are of seven genres, and no layer that is scored here learnt from them. A claim
 counts if it is sure enough to be shown, and its events are in the passage that was labelled.
 """
 

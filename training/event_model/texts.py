@@ -22,7 +22,7 @@ def is_held_out(id):
 
 
 def is_scored(id):
-    """Of the held-out texts, those on which nothing is calibrated or chosen."""
+    """Of the held-out texts, those on which no story layer is calibrated or chosen."""
     if id.startswith("long/"):
         return id.split("/")[1] in _SCORED_STORIES
     return is_held_out(id) and (id.startswith("ecbplus/") or crc32(id.encode()) % 20 == 10)

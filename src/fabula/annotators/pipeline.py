@@ -82,6 +82,8 @@ class Pipeline:
                 "give the plain texts, or leave the function out"
             )
         replaced = above(self.own, gold)
+        if "vectors" in self.layers and given.get("vectors") != self.origin("vectors"):
+            replaced.add("vectors")  # they mean nothing beside those of other weights
         return {layer: origin for layer, origin in given.items() if layer not in replaced}
 
     def missing(self, present: Iterable[Layer]) -> list[Layer]:

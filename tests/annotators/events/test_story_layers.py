@@ -202,6 +202,14 @@ def test_vectors_bring_synonyms_together():
     assert blast @ explosion > blast @ elected + 0.2
 
 
+def test_vectors_of_other_weights_are_made_again(article):
+    document = copy.deepcopy(article)
+    document.layers["vectors"] = "fabula 0.2.0"
+    for one in document.events:
+        one.vector = bytes(384)
+    assert Pipeline(STORY_LAYERS)(document) == article
+
+
 def test_the_layers_of_schemas_stay_as_they_were(article):
     plain = annotated(layers=SCHEMA_LAYERS)
     kept = [(e.start, e.end, e.lemma, e.participants) for e in article.events if not e.added]

@@ -97,6 +97,14 @@ def test_other_days_or_names_make_other_events(text, word, count):
     assert len(told(text, word)) == count
 
 
+def test_a_guess_is_not_printed_for_being_repeated():
+    texts = [f"Riots erupted in {x} on Monday after the shooting of a boy." for x in "ABC"]
+    rows = pd.DataFrame({"id": [*"abc"], "text": texts, "date": DATE})
+    [found] = fabula.build_storylines(rows, read="all", stories="one", jobs=1).storylines
+    dated = {(event.label, event.date is not None) for event in found.events}
+    assert ("erupted", True) in dated and ("shooting", True) not in dated
+
+
 def test_opposites_stay_apart():
     text = "A jury acquitted Gray on Monday. The jury convicted Gray on Monday."
     assert told(text, "acquitted") != told(text, "convicted")

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import permutations
 
 import numpy as np
+from msgspec.structs import replace
 from scipy.special import softmax
 
 from fabula.annotators.entities.features import Array
@@ -19,7 +20,7 @@ _LEAST_FOR_ANCHOR, _LEAST_FOR_ORDER = 0.05, 0.7
 _GUESS = (
     0.45  # the most for a date that the sentence gives to another event; half of them are wrong
 )
-_STATED = 0.9  # for an order that a sentence states in so many words
+_STATED = 0.9  # the least for a date or an order that a sentence states in so many words
 _VERBS = 2  # a verb is ordered with so many after it, if they are in its sentence or the next
 
 
@@ -60,13 +61,15 @@ def _anchors(document: Document, mentions: Mentions, passage: list[int]) -> Iter
         scores /= np.maximum(scores.sum(axis=1, keepdims=True), 1)
         written, periods = clauses.day_written(document), [period(x.value) for x in found]
         for row, event in enumerate(events):
-            possible = [not days or clauses.is_possible(event, days, written) for days in periods]
+            judged = replace(event, modality=event.stance)
+            possible = [not days or clauses.is_possible(judged, days, written) for days in periods]
             best = int((scores[row] * possible).argmax())
-            time = event.time if event.time in found[best].times else nearest[row, best]
-            score = float(scores[row, best]) * possible[best]
-            score = min(score, _GUESS) if aside[row, best] and time != event.time else score
+            time, most = int(nearest[row, best]), _GUESS if aside[row, best] else 1
+            score = min(float(scores[row, best]) * possible[best], most)
+            if event.time is not None:
+                time, score = event.time, max(score, _STATED)
             if score >= _LEAST_FOR_ANCHOR:
-                ends = Node("times", int(time or 0)), Node("events", passage[row])
+                ends = Node("times", time), Node("events", passage[row])
                 yield TimeLink(*ends, "CONTAINS", modality=weakest(event), score=round(score, 3))
 
 

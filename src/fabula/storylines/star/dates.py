@@ -29,15 +29,19 @@ def stated_days(place: Place) -> list[Period]:
 def date_of(instance: Sequence[Place]) -> Dated:
     """Each article has one vote for each date that it gives. A day gains those of its month.
 
-    A stated date goes before an inferred one, whose probabilities must outweigh all the others.
+    A stated date goes before an inferred one, which must be sure in some article, since guesses
+    are repeated, and must outweigh all the others.
     """
     votes: defaultdict[Period, dict[str, float]] = defaultdict(dict)
     stated: defaultdict[Period, set[str]] = defaultdict(set)
+    sure = set()
     for article, mention in instance:
         for days, anchor in _anchors(article, mention):
             weight = _WEIGHTS[anchor.relation] * (anchor.score or 1.0)
             if anchor.stated:
                 stated[days].add(article.id)
+            elif (anchor.score or 0) >= SURE and article.day:
+                sure.add(days)
             votes[days][article.id] = max(votes[days].get(article.id, 0), weight)
     totals = {days: sum(by_article.values()) for days, by_article in votes.items()}
 
@@ -48,9 +52,9 @@ def date_of(instance: Sequence[Place]) -> Dated:
     ranked = sorted(totals, key=lambda days: (-round(support(days), 6), days))
     claims = [(days, sorted(stated[days])) for days in ranked if days in stated]
     chosen = claims[0][0] if claims else None
-    if ranked and not claims and any(article.day for article, _ in instance):
+    if not claims and sure.intersection(ranked[:1]):
         against = sum(total for days, total in totals.items() if not days.meets(ranked[0]))
-        chosen = ranked[0] if totals[ranked[0]] >= SURE + against else None
+        chosen = ranked[0] if totals[ranked[0]] >= against else None
     if best := chosen or next(iter(ranked), None):
         return Dated(chosen, claims, best.first)
     anchors = [anchor for _, mention in instance for anchor in mention.anchors]
