@@ -59,7 +59,8 @@ def scores(output: str, states: Array, questions: Questions) -> Array:
 
 def labels(output: str, values: Array) -> Array:
     """`scores`, from the `hidden` values of the output's head."""
-    return values @ shipped()[f"{output}.labels"] + shipped()[f"{output}.biases"]
+    weights = shipped()
+    return values @ weights[f"{output}.labels"] + weights[f"{output}.biases"]
 
 
 def hidden(head: str, states: Array, questions: Questions) -> Array:
@@ -68,15 +69,25 @@ def hidden(head: str, states: Array, questions: Questions) -> Array:
         return np.zeros((0, HIDDEN))
     weights, low = shipped(), questions.words.min()
     # In 64 bits, processors differ by far less than any figure that is kept.
-    roles = states[low : questions.words.max() + 1, -1] / SCALE @ weights[f"{head}.roles"]
-    one, left, other, right, passing = np.split(roles + weights[f"{head}.shifts"], 5, axis=1)
+    read = states[low : questions.words.max() + 1, -1] / SCALE
+    cuts = [2 * HIDDEN, 4 * HIDDEN]
+    early, late, passing = np.split(weights[f"{head}.roles"], cuts, axis=1)
+    shifts = np.split(weights[f"{head}.shifts"], cuts)
     first, second, start, last = (questions.words - low).T
-    sums = np.pad(passing.cumsum(axis=0), ((1, 0), (0, 0)))
-    values = one[first] + other[second] + left[first] * right[second]
-    values += (sums[last + 1] - sums[start]) / (last + 1 - start)[:, None]
+    one, left = np.split(_mapped(read, first, early) + shifts[0], 2, axis=1)
+    other, right = np.split(_mapped(read, second, late) + shifts[1], 2, axis=1)
+    sums = np.concatenate([np.zeros_like(read[:1]), read.cumsum(axis=0)])
+    stretch = (sums[last + 1] - sums[start]) / (last + 1 - start)[:, None]
+    values = one + other + left * right + stretch @ passing + shifts[2]
     for column in questions.codes.T:
         values += weights[f"{head}.codes"][column]
     return np.maximum(values, 0)
+
+
+def _mapped(states: Array, words: Array, matrix: Array) -> Array:
+    """Only the words that are asked about, and each once."""
+    own, places = np.unique(words, return_inverse=True)
+    return (states[own] @ matrix)[places]
 
 
 def meanings(states: Array) -> Array:
