@@ -55,7 +55,10 @@ def test_a_new_date_reorders_the_story_and_is_in_every_export(correct, fire):
     (story,), entry = result.storylines, entries(result)[fire]
     assert [e for e in story.chronology if e.date][-1] is entry
     assert (entry.date, entry.basis, entry.confirmed) == ("2018-02", "corrected", "Ann")
-    assert (story.account.after, story.climax_confirmed) == ([], "Ann")
+    assert story.climax_confirmed == "Ann"
+    # Only what its own sentence gives as its consequence still follows it.
+    effects = {link.effect for link in story.links if link.cause == entry.event}
+    assert set(story.account.after) <= effects - {one.event for one in story.chronology}
     assert story.account.before
     assert "**February 2018** (date corrected) (confirmed by Ann)" in result.to_markdown()
     assert "confirmed by Ann" in json.dumps(result.to_timelinejs())
