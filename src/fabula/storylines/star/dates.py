@@ -75,11 +75,6 @@ def hedged(instance: Sequence[Place], days: Period) -> list[str]:
     return sorted(id for id, _ in found if (id, True) not in found)
 
 
-def agrees(place: Place, days: Period | None) -> bool:
-    """Whether a mention is itself anchored to a date."""
-    return days is not None and any(own.meets(days) for own, _ in _anchors(*place))
-
-
 def is_dated(place: Place, days: Period | None) -> int:
     """2 if a mention is said to be of a date, 1 if that is inferred of it, and else 0."""
     return max((1 + anchor.stated for own, anchor in _anchors(*place) if own == days), default=0)
